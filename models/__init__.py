@@ -1,0 +1,1 @@
+"""Fitting, saving and prediction for each model, and the text kernels that they share."""

@@ -1,0 +1,1 @@
+"""The command line, configuration, storage and the Spark passes."""

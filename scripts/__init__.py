@@ -1,0 +1,1 @@
+"""Benchmarks, packing, and the rebuilding of the bundled models."""

@@ -1,0 +1,95 @@
+"""What a stage is: it measures a batch of documents, and the pipeline decides from the measures."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BaseModel, ConfigDict
+
+Value = TypeVar("Value")
+Mask = NDArray[np.bool_]
+
+ASSET = "asset"
+Asset = Annotated[str, ASSET]
+"""A model or list named in the config. The pipeline fetches it, checksums it and sends it to the
+executors, so a stage only ever sees a value that `models.folder.locate` turns into a local path."""
+
+
+class Section(BaseModel):
+    """A typed part of the config. Its defaults stand in `conf/default.yaml`, not in code."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Settings(Section):
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Check:
+    """One rule's verdict on each document of a batch. NaN stands for a value that was not measured."""
+
+    rule: str
+    failed: Mask
+    value: ArrayLike = np.nan
+    threshold: ArrayLike = np.nan
+
+
+def at_least(rule: str, value: NDArray[Any], threshold: ArrayLike) -> Check:
+    return Check(rule, np.less(value, threshold), value, threshold)
+
+
+def at_most(rule: str, value: NDArray[Any], threshold: ArrayLike) -> Check:
+    return Check(rule, np.greater(value, threshold), value, threshold)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A document is dropped for the first check that it fails."""
+
+    checks: Sequence[Check] = ()
+    columns: Mapping[str, pa.Array] = field(default_factory=dict)  # new or replaced, a value for each document
+    counts: Mapping[str, int] = field(default_factory=dict)  # summed into the manifest
+
+
+SettingsType = TypeVar("SettingsType", bound=Settings)
+
+
+class Stage(ABC, Generic[SettingsType]):
+    """Construction is cheap: a stage loads its model in a `cached_property`, once in each worker."""
+
+    name: ClassVar[str]  # of its section in the config, and in the ledger
+
+    def __init__(self, settings: SettingsType, languages: Sequence[str]) -> None:
+        self.settings = settings
+        self.languages = languages
+
+    def prepare(self, cache: Path) -> SettingsType:
+        """Run once, before any work: raise `InputError` for a missing model, and compile lists into `cache`.
+
+        Returns the settings that workers get.
+        """
+        return self.settings
+
+    @abstractmethod
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        """A document's outcome must not depend on which others share its batch."""
+
+
+def by_language(documents: pa.RecordBatch) -> Iterator[tuple[str, NDArray[np.intp]]]:
+    """Each language of the batch, with the positions of its documents."""
+    encoded = pc.dictionary_encode(documents["language"].fill_null("und"))
+    codes = encoded.indices.to_numpy()
+    for code, language in enumerate(encoded.dictionary.to_pylist()):
+        yield language, np.flatnonzero(codes == code)
+
+
+def for_language(values: Mapping[str, Value], language: str) -> Value:
+    """A per-language setting; the key `default` serves every language without its own."""
+    return values[language] if language in values else values["default"]
