@@ -1,0 +1,123 @@
+"""The one fastText wrapper: a supervised model, together with the way that it reads text."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import fasttext
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from models.errors import InputError
+from models.folder import read_description, write_description
+from models.preparation import Preparation
+
+LABEL_PREFIX = "__label__"
+WEIGHTS = "model.bin"
+ATTEMPTS = 4
+
+Probabilities = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Training:
+    """fastText's own settings. A model takes about `4 * dimensions * (words + buckets)` bytes."""
+
+    dimensions: int = 8
+    epochs: int = 10
+    learning_rate: float = 0.5
+    min_count: int = 3
+    word_ngrams: int = 1
+    character_ngrams: tuple[int, int] = (0, 0)  # shortest and longest
+    buckets: int = 0  # rows that the n-grams of both kinds share
+
+
+class Classifier:
+    def __init__(self, model: Any, preparation: Preparation) -> None:
+        self.model = model
+        self.preparation = preparation
+        names = sorted(model.get_labels())
+        self.labels = [name.removeprefix(LABEL_PREFIX) for name in names]
+        self._columns = {name: column for column, name in enumerate(names)}
+
+    @classmethod
+    def fit(cls, texts: pa.Array, labels: Sequence[str], preparation: Preparation, training: Training) -> "Classifier":
+        """Train on one thread, in a seeded order, so that the same examples always give the same weights."""
+        names = set(labels)
+        if len(names) < 2:
+            raise InputError(f"training needs at least two different labels, and the files hold {sorted(names)}")
+        if unusable := sorted(name for name in names if name.split() != [name]):
+            raise InputError(f"the label {unusable[0]!r} is empty or holds white space")
+        lines = preparation.apply(texts).to_pylist()
+        order = np.random.default_rng(0).permutation(len(lines))
+        return cls(_train([f"{LABEL_PREFIX}{labels[row]} {lines[row]}" for row in order], training), preparation)
+
+    def predict(self, texts: pa.Array) -> Probabilities:
+        """A row for each text, and a column for each of `labels`."""
+        probabilities = np.zeros((len(texts), len(self.labels)), np.float32)
+        for row, (names, values) in enumerate(zip(*self._rank(texts, len(self.labels)), strict=True)):
+            probabilities[row, [self._columns[name] for name in names]] = values
+        return np.minimum(probabilities, 1)  # fastText adds 0.00001 to each
+
+    def best(self, texts: pa.Array) -> tuple[NDArray[np.intp], Probabilities]:
+        """The position in `labels` of each text's likeliest label, and its probability."""
+        names, values = self._rank(texts, 1)
+        columns = np.array([self._columns[name] for (name,) in names], np.intp)
+        return columns, np.minimum(np.array(values, np.float32).reshape(-1), 1)
+
+    def _rank(self, texts: pa.Array, count: int) -> tuple[list[list[str]], list[Probabilities]]:
+        return self.model.predict(self.preparation.apply(texts).to_pylist(), k=count)
+
+    def save(self, folder: Path, kind: str, **fields: Any) -> None:
+        """`fields`, such as held-out figures, go into `model.json`."""
+        write_description(folder, kind, labels=self.labels, preparation=asdict(self.preparation), **fields)
+        self.model.save_model(str(folder / WEIGHTS))
+
+    @classmethod
+    def load(cls, folder: Path, kind: str) -> "Classifier":
+        preparation = Preparation(**read_description(folder, kind)["preparation"])
+        return cls.load_file(folder / WEIGHTS, preparation)
+
+    @classmethod
+    def load_file(cls, file: Path, preparation: Preparation) -> "Classifier":
+        """Any supervised fastText model, plain or quantised."""
+        try:
+            model = fasttext.load_model(str(file))
+        except ValueError as error:
+            raise InputError(f"{file} is not a fastText model: {error}") from error
+        if model.f.getArgs().model.name != "supervised":
+            raise InputError(f"{file} holds fastText word vectors, not a classifier")
+        return cls(model, preparation)
+
+
+def _train(lines: Sequence[str], training: Training) -> Any:
+    """Training that diverges starts again at half the learning rate."""
+    with tempfile.TemporaryDirectory() as scratch:
+        examples = Path(scratch, "examples.txt")
+        with examples.open("w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        for attempt in range(ATTEMPTS):
+            try:
+                model = fasttext.train_supervised(
+                    str(examples),
+                    dim=training.dimensions,
+                    epoch=training.epochs,
+                    lr=training.learning_rate / 2**attempt,
+                    minCount=min(training.min_count, len(lines)),  # or the end-of-line token would be lost
+                    wordNgrams=training.word_ngrams,
+                    minn=training.character_ngrams[0],
+                    maxn=training.character_ngrams[1],
+                    bucket=training.buckets,
+                    thread=1,
+                    verbose=0,
+                )
+            except RuntimeError as error:
+                if "NaN" not in str(error):
+                    raise
+            else:
+                if np.isfinite(model.get_input_matrix()).all() and np.isfinite(model.get_output_matrix()).all():
+                    return model
+    raise InputError(f"training diverged at every learning rate from {training.learning_rate} down")

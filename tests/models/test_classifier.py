@@ -1,0 +1,55 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from models.classifier import Classifier, Training
+from models.errors import InputError
+from models.preparation import Preparation
+
+TEXTS = pa.array(["The bank raised its rates.", "The court heard the appeal."] * 50)
+LABELS = ["finance", "law"] * 50
+
+
+def fit(labels=LABELS, **training):
+    return Classifier.fit(TEXTS, labels, Preparation(200), Training(**training))
+
+
+def test_predicts_a_probability_for_each_label():
+    model = fit()
+    texts = pa.array(["COURT\nappeal", "bank rates", "", None, "__label__law </s> unseen"])
+    probabilities = model.predict(texts)
+    columns, scores = model.best(texts)
+    assert [model.labels[column] for column in columns[:2]] == ["law", "finance"]
+    assert np.allclose(probabilities.sum(axis=1), 1, atol=1e-3)
+    assert np.array_equal(scores, probabilities.max(axis=1))
+
+
+def test_an_empty_batch():
+    assert fit().predict(TEXTS[:0]).shape == (0, 2)
+    assert [len(part) for part in fit().best(TEXTS[:0])] == [0, 0]
+
+
+def test_training_is_deterministic_and_survives_saving(tmp_path):
+    fit().save(tmp_path / "first", "domain")
+    fit().save(tmp_path / "second", "domain")
+    assert (tmp_path / "first/model.bin").read_bytes() == (tmp_path / "second/model.bin").read_bytes()
+    loaded = Classifier.load(tmp_path / "first", "domain")
+    assert loaded.preparation == Preparation(200)
+    assert np.array_equal(loaded.predict(TEXTS), fit().predict(TEXTS))
+
+
+def test_divergence_is_never_saved():
+    with pytest.raises(InputError, match="diverged"):
+        fit(["a", "a", "b", "b"] * 25, learning_rate=1e9)
+
+
+@pytest.mark.parametrize(("labels", "cause"), [(["law"] * 100, "two different"), (["a b", "c"] * 50, "white space")])
+def test_refuses_unusable_labels(labels, cause):
+    with pytest.raises(InputError, match=cause):
+        fit(labels)
+
+
+def test_refuses_a_file_that_is_no_model(tmp_path):
+    (tmp_path / "model.bin").write_text("not a model")
+    with pytest.raises(InputError, match="not a fastText model"):
+        Classifier.load_file(tmp_path / "model.bin", Preparation(200))
