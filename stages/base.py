@@ -65,6 +65,7 @@ class Stage(ABC, Generic[SettingsType]):
     """Construction is cheap: a stage loads its model in a `cached_property`, once in each worker."""
 
     name: ClassVar[str]  # of its section in the config, and in the ledger
+    columns: ClassVar[Mapping[str, pa.DataType]] = {}  # those that it adds to a document
 
     def __init__(self, settings: SettingsType, languages: Sequence[str]) -> None:
         self.settings = settings
