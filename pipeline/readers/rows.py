@@ -1,0 +1,71 @@
+"""One record of any format, and batches of them."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from models.text import normalise
+from pipeline.schema import RECORD
+
+MAX_RECORD_BYTES = 16 << 20  # Common Crawl cuts payloads at 5 MiB
+BATCH_BYTES = 16 << 20
+BATCH_ROWS = 4096
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST_TIME = datetime.max.replace(tzinfo=UTC)
+
+
+class Row(NamedTuple):
+    """The columns of `RECORD`."""
+
+    source_offset: int
+    url: str | None = None
+    fetched_at: int | None = None  # in microseconds
+    text: bytes | None = None  # valid UTF-8
+    payload: memoryview | None = None
+    content_type: str | None = None
+    directives: str | None = None
+    cld2: str | None = None
+    truncated: bool = False
+    unusable: str | None = None
+
+    def with_text(self, text: object) -> "Row":
+        if not isinstance(text, str) or not (text := normalise(text)) or text.isspace():
+            return self._replace(unusable="no_text")
+        encoded = text.encode(errors="replace")
+        return self._replace(unusable="too_large") if len(encoded) > MAX_RECORD_BYTES else self._replace(text=encoded)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, filter(None, (self.url, self.text, self.payload, self.content_type, self.directives))))
+
+
+def parse_time(value: object) -> int | None:
+    """An ISO 8601 date or time, in UTC unless it names a zone. Other spellings are ambiguous, so they are null."""
+    if not isinstance(value, str):
+        return None
+    try:
+        time = datetime.fromisoformat(value.strip())
+    except ValueError:
+        return None
+    time = time if time.tzinfo else time.replace(tzinfo=UTC)
+    return (time - _EPOCH) // timedelta(microseconds=1) if _EPOCH <= time <= _LAST_TIME else None
+
+
+def batches(rows: Iterable[Row]) -> Iterator[pa.RecordBatch]:
+    held: list[Row] = []
+    size = 0
+    for row in rows:
+        held.append(row)
+        size += row.size
+        if size >= BATCH_BYTES or len(held) == BATCH_ROWS:
+            batch, held, size = _batch(held), [], 0
+            yield batch
+    if held:
+        yield _batch(held)
+
+
+def _batch(rows: list[Row]) -> pa.RecordBatch:
+    return pa.RecordBatch.from_pydict(dict(zip(Row._fields, zip(*rows, strict=True), strict=True)), RECORD)
