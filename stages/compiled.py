@@ -1,0 +1,29 @@
+"""Lists that `Stage.prepare` compiles once, into files named after what went into them."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import xxhash
+
+from models.errors import InputError
+
+
+def compile_once(cache: Path, recipe: str, sources: Iterable[Path], write: Callable[[Path], None]) -> str:
+    """The file that `write` makes. `recipe` holds everything but the sources that its content depends on."""
+    digest = xxhash.xxh3_128(recipe.encode())
+    for source in sources:
+        if not source.exists():
+            raise InputError(f"{source} does not exist")
+        for file in sorted(filter(Path.is_file, source.rglob("*"))) if source.is_dir() else [source]:
+            digest.update(f"{file.relative_to(source.parent)} {file.stat().st_size} ".encode())
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    digest.update(block)
+    target = cache / f"{digest.hexdigest()}.npy"
+    if not target.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as folder:
+            write(Path(folder, target.name))
+            Path(folder, target.name).replace(target)
+    return str(target)

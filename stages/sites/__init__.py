@@ -1,0 +1,7 @@
+"""Addresses: their parts, the site that each belongs to, and lists of them."""
+
+from stages.sites.addresses import AddressList
+from stages.sites.lists import read_addresses
+from stages.sites.names import sites_of
+
+__all__ = ["AddressList", "read_addresses", "sites_of"]

@@ -1,0 +1,59 @@
+"""Drop a page for its address, before any parsing, and name its site."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from models.folder import locate
+from stages.base import Asset, Check, Outcome, Settings, Stage
+from stages.compiled import compile_once
+from stages.sites.addresses import AddressList, covering_keys
+from stages.sites.lists import read_addresses
+from stages.sites.names import sites_of
+from stages.sites.parts import UrlParts
+from stages.url.words import Topic, names_topic
+
+
+class UrlFilterSettings(Settings):
+    blocklists: list[Asset]
+    categories: list[str]
+    allowlists: list[Asset]
+    word_rules: list[Topic]
+
+
+class UrlFilter(Stage[UrlFilterSettings]):
+    name = "url"
+    columns = {"site": pa.string()}
+
+    def prepare(self, cache: Path) -> UrlFilterSettings:
+        lists = {"blocklists": self.settings.blocklists, "allowlists": self.settings.allowlists}
+        compiled = {key: [self._compile(names, cache)] for key, names in lists.items() if names}
+        return self.settings.model_copy(update=compiled)
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        urls = UrlParts.of(documents["url"])
+        keys = covering_keys(urls)
+        suspect = ~self._allowed.covers(*keys)
+        checks = [Check("blocklist", suspect & self._blocked.covers(*keys))]
+        checks += [Check(f"{topic}_words", suspect & names_topic(urls, topic)) for topic in self.settings.word_rules]
+        return Outcome(checks, {"site": sites_of(documents["url"])})
+
+    def _compile(self, names: Sequence[Asset], cache: Path) -> Asset:
+        sources, categories = [locate(name) for name in names], sorted(self.settings.categories)
+        return compile_once(
+            cache, f"addresses 1 {categories}", sources, lambda file: read_addresses(sources, categories).save(file)
+        )
+
+    @cached_property
+    def _blocked(self) -> AddressList:
+        return _load(self.settings.blocklists)
+
+    @cached_property
+    def _allowed(self) -> AddressList:
+        return _load(self.settings.allowlists)
+
+
+def _load(compiled: Sequence[Asset]) -> AddressList:
+    return AddressList.load(locate(compiled[0])) if compiled else AddressList.of([])
