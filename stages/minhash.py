@@ -1,0 +1,132 @@
+"""MinHash signatures and LSH band keys. They are stored in the index: a change to any hash needs a new `_VERSION`."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pydantic import Field
+
+from models.text import NO_WORD, Bytes, Hashes, Offsets, Utf8, extend_hash, kernel, mix, split_words
+from stages.base import Outcome, Settings, Stage
+
+Minima = NDArray[np.uint32]
+
+_VERSION = 1
+_CHANCE_AGREEMENT = 1 / 16  # of 4 bits
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_HIGH_HALF = np.uint64(32)
+
+
+class MinHashSettings(Settings):
+    bands: int = Field(ge=1, le=128)
+    rows: int = Field(ge=1, le=32)
+    shingle_words: int = Field(ge=1, le=64)
+    min_similarity: float = Field(ge=0, le=1)
+    scope: Literal["corpus", "dump"]
+
+    @property
+    def scheme(self) -> dict[str, int]:
+        """Hashes made under different schemes cannot be compared."""
+        return {"version": _VERSION, "bands": self.bands, "rows": self.rows, "shingle_words": self.shingle_words}
+
+
+class MinHash(Stage[MinHashSettings]):
+    """Sets `bands`, a little-endian 64-bit key for each band, and `signature`, 4 bits of each MinHash.
+
+    It drops nothing itself: finding the documents that share a band takes the whole dump.
+    """
+
+    name = "minhash"
+    columns = {"bands": pa.binary(), "signature": pa.binary()}
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        bands, rows, texts = self.settings.bands, self.settings.rows, documents["text"]
+        words = split_words(texts)
+        shingles = _shingles(words.hashes, words.offsets, *Utf8.of(texts), self.settings.shingle_words)
+        minima = _minima(*shingles, bands * rows + bands * rows % 2)  # whole bytes of signature
+        keys, signatures = _summarise(minima, bands, rows)
+        return Outcome(columns={"bands": _binary(keys.astype("<u8", copy=False)), "signature": _binary(signatures)})
+
+
+def similarity(a: pa.Array, b: pa.Array) -> NDArray[np.float64]:
+    """The Jaccard similarity of each pair of documents, estimated from their signatures."""
+    if not len(a):
+        return np.empty(0)
+    differences = _matrix(a) ^ _matrix(b)
+    agreement = ((differences < 16).mean(axis=1) + (differences & 15 == 0).mean(axis=1)) / 2
+    return np.maximum((agreement - _CHANCE_AGREEMENT) / (1 - _CHANCE_AGREEMENT), 0)
+
+
+def _binary(matrix: NDArray[Any]) -> pa.BinaryArray:
+    row = pa.binary(matrix.shape[1] * matrix.itemsize)
+    return pa.Array.from_buffers(row, len(matrix), [None, pa.py_buffer(matrix.ravel())]).cast(pa.binary())
+
+
+def _matrix(signatures: pa.Array) -> Bytes:
+    data, offsets = Utf8.of(signatures.cast(pa.binary()))
+    return data[offsets[0] : offsets[-1]].reshape(len(signatures), -1)
+
+
+@kernel
+def _shingles(words: Hashes, word_offsets: Offsets, data: Bytes, bounds: Offsets, size: int) -> tuple[Minima, Offsets]:
+    """A hash of each run of `size` words. A text with fewer words is one shingle, of its exact bytes."""
+    shingles, offsets = np.empty(len(words) + len(bounds), np.uint32), np.zeros(len(bounds), np.int64)
+    spoken = np.empty(len(words), np.uint64)
+    leaving = np.uint64(1)
+    for _ in range(size):
+        leaving *= _GOLDEN_RATIO
+    count = 0
+    for text in range(len(bounds) - 1):
+        state, seen = np.uint64(0), 0
+        for word in words[word_offsets[text] : word_offsets[text + 1]]:
+            if word == NO_WORD:
+                continue
+            spoken[seen] = mix(word)
+            state = state * _GOLDEN_RATIO + spoken[seen]  # a rolling polynomial
+            if seen >= size:
+                state -= leaving * spoken[seen - size]
+            seen += 1
+            if seen >= size:
+                shingles[count] = mix(state) >> _HIGH_HALF
+                count += 1
+        if seen < size:
+            state = NO_WORD
+            for byte in data[bounds[text] : bounds[text + 1]]:
+                state = extend_hash(state, byte)
+            shingles[count] = mix(state) >> _HIGH_HALF
+            count += 1
+        offsets[text + 1] = count
+    return shingles[:count], offsets
+
+
+@kernel
+def _minima(shingles: Minima, offsets: Offsets, permutations: int) -> Minima:
+    """The least shingle of each text under each permutation `a * x + b`, in 32 bits so that the loop vectorises."""
+    minima = np.empty((len(offsets) - 1, permutations), np.uint32)
+    for text in range(len(offsets) - 1):
+        own = shingles[offsets[text] : offsets[text + 1]]
+        for permutation in range(permutations):
+            seed = mix(np.uint64(permutation + 1) * _GOLDEN_RATIO)
+            a, b = np.uint32(seed | np.uint64(1)), np.uint32(seed >> _HIGH_HALF)
+            least = np.uint32(0xFFFFFFFF)
+            for at in range(len(own)):
+                least = min(least, np.uint32(a * own[at] + b))
+            minima[text, permutation] = least
+    return minima
+
+
+@kernel
+def _summarise(minima: Minima, bands: int, rows: int) -> tuple[Hashes, Bytes]:
+    texts, permutations = minima.shape
+    keys, signatures = np.empty((texts, bands), np.uint64), np.empty((texts, permutations // 2), np.uint8)
+    for text in range(texts):
+        for band in range(bands):
+            key = np.uint64(band + 1) * _GOLDEN_RATIO
+            for row in range(rows):
+                key = mix(key ^ np.uint64(minima[text, band * rows + row]))
+            keys[text, band] = key
+        for pair in range(permutations // 2):
+            high, low = mix(np.uint64(minima[text, 2 * pair])), mix(np.uint64(minima[text, 2 * pair + 1]))
+            signatures[text, pair] = high & np.uint64(0xF0) | low & np.uint64(0x0F)
+    return keys, signatures
