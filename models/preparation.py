@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 from models.text import (
     DIGIT,
     LETTER,
+    NO_WORD,
     SPACE,
     Bytes,
     Offsets,
     Utf8,
     character_classes,
+    extend_hash,
     inlined,
     kernel,
     lower_case,
+    mix,
     read_character,
 )
 
@@ -37,20 +40,24 @@ class Preparation:
     windows: int = 1  # the excerpt is this many equal pieces, spread evenly from the start of the text
     signs: bool = False  # keep each punctuation mark and symbol, as a token of its own
     pairs: bool = True  # split Hangul, Han and kana into overlapping pairs, since spaces do not isolate their stems
+    digits: bool = True  # keep digits, each as 0
+    damped: bool = False  # keep only a token's 1st, 2nd, 4th, 8th... occurrence, as logarithmic term frequency does
 
     def apply(self, texts: pa.Array) -> pa.StringArray:
-        """Each token is followed by one space. Every digit becomes 0."""
+        """Each token is followed by one space."""
         excerpts = _excerpts(*Utf8.of(texts), self.size, self.windows)
-        return Utf8(*_tokens(*excerpts, _roles(self.signs, self.pairs), _spellings())).to_arrow()
+        tokens = _tokens(*excerpts, _roles(self.signs, self.pairs, self.digits), _spellings())
+        return Utf8(*(_damp(*tokens) if self.damped else tokens)).to_arrow()
 
 
 @cache
-def _roles(signs: bool, pairs: bool) -> Bytes:
+def _roles(signs: bool, pairs: bool, digits: bool) -> Bytes:
     classes = character_classes()
     roles = np.full(len(classes), SIGN if signs else BLANK, np.uint8)
-    roles[classes & (LETTER | DIGIT) > 0] = WORD
+    roles[classes & LETTER > 0] = WORD
     for first, last in _COMBINING_MARKS:
         roles[first : last + 1] = WORD
+    roles[classes & DIGIT > 0] = WORD if digits else BLANK
     for first, last in _SYLLABLES if pairs else ():
         roles[first : last + 1] = SYLLABLE
     roles[classes & SPACE > 0] = roles[:_GAP] = BLANK
@@ -130,5 +137,35 @@ def _tokens(data: Bytes, bounds: Offsets, roles: Bytes, spellings: NDArray[np.ui
             if role != BLANK:
                 length = _write_character(out, length, int(spellings[np.uint64(character)]))
             before = role
+        offsets[text + 1] = length
+    return out[:length], offsets
+
+
+@kernel
+def _damp(data: Bytes, bounds: Offsets) -> tuple[Bytes, Offsets]:
+    """Copy each token, and take the copy back unless the token's count in its text is now a power of two."""
+    slots = 2
+    for text in range(len(bounds) - 1):
+        while slots < bounds[text + 1] - bounds[text]:
+            slots *= 2
+    hashes, counts = np.empty(slots, np.uint64), np.empty(slots, np.int32)
+    out, offsets = np.empty(len(data), np.uint8), np.zeros(len(bounds), np.int64)
+    length = 0
+    for text in range(len(bounds) - 1):
+        counts[:] = 0
+        state, start = NO_WORD, length
+        for byte in data[bounds[text] : bounds[text + 1]]:
+            out[length] = byte
+            length += 1
+            state = extend_hash(state, byte)
+            if byte == _GAP:
+                slot = np.int64(mix(state)) & (slots - 1)
+                while counts[slot] and hashes[slot] != state:
+                    slot = (slot + 1) & (slots - 1)
+                hashes[slot] = state
+                counts[slot] += 1
+                if counts[slot] & (counts[slot] - 1):
+                    length = start
+                state, start = NO_WORD, length
         offsets[text + 1] = length
     return out[:length], offsets
