@@ -58,18 +58,19 @@ class Classifier:
     def predict(self, texts: pa.Array) -> Probabilities:
         """A row for each text, and a column for each of `labels`."""
         probabilities = np.zeros((len(texts), len(self.labels)), np.float32)
-        for row, (names, values) in enumerate(zip(*self._rank(texts, len(self.labels)), strict=True)):
+        ranked = self.model.predict(self.preparation.apply(texts).to_pylist(), k=len(self.labels))
+        for row, (names, values) in enumerate(zip(*ranked, strict=True)):
             probabilities[row, [self._columns[name] for name in names]] = values
         return np.minimum(probabilities, 1)  # fastText adds 0.00001 to each
 
-    def best(self, texts: pa.Array) -> tuple[NDArray[np.intp], Probabilities]:
-        """The position in `labels` of each text's likeliest label, and its probability."""
-        names, values = self._rank(texts, 1)
-        columns = np.array([self._columns[name] for (name,) in names], np.intp)
-        return columns, np.minimum(np.array(values, np.float32).reshape(-1), 1)
-
-    def _rank(self, texts: pa.Array, count: int) -> tuple[list[list[str]], list[Probabilities]]:
-        return self.model.predict(self.preparation.apply(texts).to_pylist(), k=count)
+    def best(self, texts: pa.Array, unknown: str) -> tuple[pa.StringArray, Probabilities]:
+        """Each text's likeliest label and its probability; `unknown` and 0 for a text without a token."""
+        lines = self.preparation.apply(texts).to_pylist()
+        labels, scores = [unknown] * len(lines), np.zeros(len(lines), np.float32)
+        for row, (line, names, values) in enumerate(zip(lines, *self.model.predict(lines), strict=True)):
+            if line and names:
+                labels[row], scores[row] = names[0].removeprefix(LABEL_PREFIX), values[0]
+        return pa.array(labels, pa.string()), np.minimum(scores, 1)
 
     def save(self, folder: Path, kind: str, **fields: Any) -> None:
         """`fields`, such as held-out figures, go into `model.json`."""

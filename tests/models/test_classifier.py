@@ -18,15 +18,15 @@ def test_predicts_a_probability_for_each_label():
     model = fit()
     texts = pa.array(["COURT\nappeal", "bank rates", "", None, "__label__law </s> unseen"])
     probabilities = model.predict(texts)
-    columns, scores = model.best(texts)
-    assert [model.labels[column] for column in columns[:2]] == ["law", "finance"]
+    labels, scores = model.best(texts, "none")
+    assert labels.to_pylist()[:4] == ["law", "finance", "none", "none"]
     assert np.allclose(probabilities.sum(axis=1), 1, atol=1e-3)
-    assert np.array_equal(scores, probabilities.max(axis=1))
+    assert np.array_equal(scores, probabilities.max(axis=1) * [1, 1, 0, 0, 1])
 
 
 def test_an_empty_batch():
     assert fit().predict(TEXTS[:0]).shape == (0, 2)
-    assert [len(part) for part in fit().best(TEXTS[:0])] == [0, 0]
+    assert [len(part) for part in fit().best(TEXTS[:0], "none")] == [0, 0]
 
 
 def test_training_is_deterministic_and_survives_saving(tmp_path):

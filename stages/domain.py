@@ -1,0 +1,54 @@
+"""Sort documents into finance, law, medical and other, or into the domains of the user's own models."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+import numpy as np
+import pyarrow as pa
+from pydantic import Field
+
+from models.classifier import Classifier
+from models.domain import KIND, OTHER
+from models.errors import InputError
+from models.folder import locate
+from stages.base import Asset, Check, Outcome, Settings, Stage, by_language, for_language
+
+
+class DomainSettings(Settings):
+    models: dict[str, Asset | None]
+    keep: Annotated[tuple[str, ...], Field(min_length=1)] | None
+
+
+class Domain(Stage[DomainSettings]):
+    name = "domain"
+    columns: ClassVar = {"domain": pa.string(), "domain_score": pa.float32()}
+
+    @cached_property
+    def _models(self) -> dict[str, Classifier]:
+        names = {language: self._model_name(language) for language in self.languages}
+        return {language: Classifier.load(locate(name), KIND) for language, name in names.items() if name is not None}
+
+    def _model_name(self, language: str) -> str | None:
+        if language not in self.settings.models and "default" not in self.settings.models:
+            raise InputError(
+                f"domain.models has no model for {language}: fit one with `lpdata train domain`, "
+                f"or set domain.models.{language}=null to file all its documents under {OTHER}"
+            )
+        return for_language(self.settings.models, language)
+
+    def prepare(self, cache: Path) -> DomainSettings:
+        known = {OTHER}.union(*(model.labels for model in self._models.values()))
+        if missing := [domain for domain in self.settings.keep or () if domain not in known]:
+            raise InputError(f"domain.keep names {missing[0]}, but the models know only {', '.join(sorted(known))}")
+        return self.settings
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        domains, scores = np.full(len(documents), OTHER, object), np.full(len(documents), np.nan, np.float32)
+        for language, rows in by_language(documents):
+            if model := self._models.get(language):
+                domains[rows], scores[rows] = model.best(documents["text"].take(rows), OTHER)
+        keep = self.settings.keep
+        checks = [] if keep is None else [Check("other_domain", ~np.isin(domains, keep), scores)]
+        columns = {"domain": pa.array(domains, pa.string()), "domain_score": pa.array(scores, mask=np.isnan(scores))}
+        return Outcome(checks, columns)

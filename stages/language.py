@@ -1,0 +1,70 @@
+"""Keep the documents in the configured languages."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import Field
+
+from models import language
+from models.classifier import Classifier
+from models.errors import InputError
+from models.folder import locate
+from stages.base import Asset, Check, Outcome, Settings, Stage, at_least
+
+Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]  # it becomes a folder's name
+
+
+class LanguageSettings(Settings):
+    keep: tuple[Code, ...] = Field(min_length=1)
+    model: Asset
+    aliases: dict[str, Code]
+    min_score: float = Field(ge=0, le=1)
+    trust_cld2: bool
+    cld2_languages: tuple[Code, ...]
+
+
+class Language(Stage[LanguageSettings]):
+    name = "language"
+    columns: ClassVar = {"language": pa.string(), "language_score": pa.float32()}
+
+    @cached_property
+    def _model(self) -> Classifier:
+        return language.load(locate(self.settings.model))
+
+    def prepare(self, cache: Path) -> LanguageSettings:
+        known = sorted({self._code(label) for label in self._model.labels})
+        if missing := [code for code in self.settings.keep if code not in known]:
+            raise InputError(
+                f"language.keep names {missing[0]}, which {self.settings.model} does not know; use one of its labels "
+                f"({', '.join(known[:100])}), or rename one in language.aliases"
+            )
+        return self.settings
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        labels, scores = self._model.best(documents["text"], language.UNKNOWN)
+        codes = [self._code(label) for label in labels.to_pylist()]
+        checks = [
+            Check("other_language", np.array([code not in self.settings.keep for code in codes], np.bool_), scores),
+            at_least("low_score", scores, self.settings.min_score),
+        ]
+        return Outcome(checks, {"language": pa.array(codes, pa.string()), "language_score": pa.array(scores)})
+
+    def _code(self, label: str) -> str:
+        return self.settings.aliases.get(label, label)
+
+
+class CrawlerLanguage(Stage[LanguageSettings]):
+    """Spares extraction for a page in which the crawler's own detector found none of the kept languages."""
+
+    name = "language"
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        keep = self.settings.keep
+        if not (self.settings.trust_cld2 and set(keep) <= set(self.settings.cld2_languages)):
+            return Outcome()
+        wanted = pc.match_substring_regex(documents["cld2"], f"(^|,)({'|'.join(keep)})(,|$)")
+        return Outcome([Check("cld2", ~wanted.fill_null(True).to_numpy(zero_copy_only=False))])
