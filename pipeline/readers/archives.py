@@ -12,7 +12,7 @@ def archive_rows(records: Iterable[Record]) -> Iterator[Row]:
     """A row for each response or conversion record. Each waits for the metadata record that may follow it."""
     waiting = None
     for record in records:
-        kind = record.fields.get("warc-type", "").lower()
+        kind = record.fields["warc-type"].lower()
         if kind in ("response", "conversion"):
             if waiting:
                 yield waiting
@@ -60,7 +60,7 @@ def _text(record: Record) -> Row:
 
 
 def _url(record: Record) -> str | None:
-    url = record.fields.get("warc-target-uri", "").rpartition("\n")[2]
+    url = record.fields.get("warc-target-uri", "")
     if url.startswith("<") and url.endswith(">"):  # as WARC 1.0's grammar, and so Wget, has it
         url = url[1:-1]
     return url.replace(" ", "%20") or None

@@ -18,7 +18,7 @@ _STEP = 64 << 10
 _FINE_STEP = 64
 _OUTPUT_STEP = 1 << 20
 _HELD_BYTES = 6 << 20  # a member up to this size, as all of Common Crawl's are, is checked before it is used
-_REREAD_BYTES = 256 << 20
+_REREAD_BYTES = 16 << 20
 
 
 def inflate_gzip(file: Cursor) -> Iterator[Piece | Gap]:

@@ -23,9 +23,10 @@ _FORMATS = "WARC, WET, JSON Lines or Parquet"
 _FOREIGN = {
     rb"filedesc://": "is in the ARC format; convert it with `warcio recompress`",
     rb"PK\x03\x04": "is a zip archive; unpack it",
-    rb"(?s:.{257})ustar[ \x00]": "is a tar archive; unpack it",
+    rb"(?s:.{257})ustar *\x00": "is a tar archive; unpack it",
     rb"BZh[1-9]": "is compressed with bzip2; use gzip, zstd or no compression",
     rb"\xfd7zXZ": "is compressed with xz; use gzip, zstd or no compression",
+    rb"\x5d\x2a\x4d\x18": "is zstd with a dictionary of its own; recompress it with gzip or plain zstd",
     rb"PAR1": "is Parquet inside a compressed file; unpack it",
     rb"\xff\xfe|\xfe\xff|\{\x00|\x00\{": "is UTF-16 or UTF-32 text; save it as UTF-8",
     rb"version https://git-lfs": "is a Git LFS pointer; fetch the data with `git lfs pull`",
@@ -90,7 +91,7 @@ def _is_jsonl(content: Cursor, name: str) -> bool:
     if head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"["):
         return False
     columns: dict[str, object] = {}
-    for line in head.split(b"\n"):
+    for line in head.decode("utf-8-sig", "replace").split("\n"):
         columns |= parse_object(line) or {}
         if "text" in columns:
             return True

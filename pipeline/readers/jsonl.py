@@ -12,6 +12,7 @@ from pipeline.readers.tables import table_row
 LINE_END = re.compile(rb"\n")
 
 _BLANK = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
+_DAMAGE = {"bad_json": "is not a JSON object", "not_utf8": "is not UTF-8; save the file as UTF-8"}
 
 
 def jsonl_rows(content: Cursor, on_damage: Callable[[str], None]) -> Iterator[Row]:
@@ -27,16 +28,25 @@ def jsonl_rows(content: Cursor, on_damage: Callable[[str], None]) -> Iterator[Ro
             yield Row(number, unusable="too_large")
             continue
         content.skip(len(line))
-        if (values := parse_object(line)) is not None:
-            yield table_row(number, values)
-        elif not _BLANK.fullmatch(line) and (end or not content.gap):
-            on_damage(f"line {number} is not a JSON object")
-            yield Row(number, unusable="bad_json")
+        row = _row(number, line)
+        if row.unusable not in _DAMAGE:
+            yield row
+        elif not _BLANK.fullmatch(line) and (end or not content.gap):  # a line that a gap cuts is reported with it
+            on_damage(f"line {number} {_DAMAGE[row.unusable]}")
+            yield row
 
 
-def parse_object(line: bytes | memoryview) -> dict[str, Any] | None:
+def _row(number: int, line: memoryview) -> Row:
     try:
-        value = json.loads(str(line, "utf-8-sig", "replace"))  # orjson would refuse a lone surrogate, or NaN
+        values = parse_object(str(line, "utf-8-sig"))
+    except UnicodeDecodeError:
+        return Row(number, unusable="not_utf8")
+    return Row(number, unusable="bad_json") if values is None else table_row(number, values)
+
+
+def parse_object(line: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line)  # orjson would refuse a lone surrogate, or NaN
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None

@@ -1,7 +1,8 @@
 """One record of any format, and batches of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -54,18 +55,29 @@ def parse_time(value: object) -> int | None:
     return (time - _EPOCH) // timedelta(microseconds=1) if _EPOCH <= time <= _LAST_TIME else None
 
 
-def batches(rows: Iterable[Row]) -> Iterator[pa.RecordBatch]:
+def batches(rows: Iterator[Row]) -> Iterator[pa.RecordBatch]:
+    while batch := _next_batch(rows):
+        yield batch
+
+
+def _next_batch(rows: Iterator[Row]) -> pa.RecordBatch | None:
+    """Payloads go straight into one buffer: growing an Arrow builder costs more than inflating them."""
+    payloads = pa.allocate_buffer(BATCH_BYTES + MAX_RECORD_BYTES)
+    writer = pa.FixedSizeBufferWriter(payloads)
     held: list[Row] = []
+    offsets = [0]
+    has_payload = []
     size = 0
-    for row in rows:
-        held.append(row)
+    for row in islice(rows, BATCH_ROWS):
+        offsets.append(offsets[-1] + writer.write(row.payload or b""))
+        has_payload.append(row.payload is not None)
+        held.append(row._replace(payload=None))
         size += row.size
-        if size >= BATCH_BYTES or len(held) == BATCH_ROWS:
-            batch, held, size = _batch(held), [], 0
-            yield batch
-    if held:
-        yield _batch(held)
-
-
-def _batch(rows: list[Row]) -> pa.RecordBatch:
-    return pa.RecordBatch.from_pydict(dict(zip(Row._fields, zip(*rows, strict=True), strict=True)), RECORD)
+        if size >= BATCH_BYTES:
+            break
+    if not held:
+        return None
+    buffers = [pa.array(has_payload).buffers()[1], pa.array(offsets, pa.int32()).buffers()[1], payloads[: offsets[-1]]]
+    columns = dict(zip(Row._fields, zip(*held, strict=True), strict=True))
+    columns["payload"] = pa.Array.from_buffers(pa.binary(), len(held), buffers)
+    return pa.RecordBatch.from_pydict(columns, RECORD)

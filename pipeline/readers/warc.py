@@ -49,7 +49,15 @@ def split_records(content: Cursor, on_damage: Callable[[str], None]) -> Iterator
         if not is_lost and not content.gap:
             on_damage(f"the record at byte {offset} is cut or corrupt")
         is_lost = True
-        content.skip(int(content.position == position))  # what a cut record claims as its block holds the next ones
+        if content.position == position:  # what a cut record claims as its block holds the next ones
+            content.skip(_next_candidate(content))
+
+
+def _next_candidate(content: Cursor) -> int:
+    """Only the last start in a bad head can be a record's. Trying each would take quadratic time."""
+    head = content.search(HEAD_END, MAX_HEAD_BYTES)
+    starts = RECORD_START.finditer(content.peek(head.end() if head else MAX_HEAD_BYTES), 1)
+    return max((start.start() for start in starts), default=1)
 
 
 def _take_record(content: Cursor) -> Record | None:
@@ -57,7 +65,7 @@ def _take_record(content: Cursor) -> Record | None:
     if not RECORD_START.match(content.peek(12)) or not (head := content.search(HEAD_END, MAX_HEAD_BYTES)):
         return None
     fields = _read_fields(content.peek(head.end()))
-    if not _LENGTH.fullmatch(fields.get("content-length", "")):
+    if not _is_one_head(fields):
         return None
     length = int(fields["content-length"])
     end = head.end() + length
@@ -69,6 +77,12 @@ def _take_record(content: Cursor) -> Record | None:
     block = content.peek(end)[head.end() :]
     content.skip(end)
     return Record(offset, fields, block, False)
+
+
+def _is_one_head(fields: Fields) -> bool:
+    """A head that is cut runs into the next one, and so repeats its fields."""
+    is_repeated = any("\n" in fields.get(name, "") for name in ("warc-type", "warc-date", "warc-target-uri"))
+    return "warc-type" in fields and not is_repeated and bool(_LENGTH.fullmatch(fields.get("content-length", "")))
 
 
 def _ends_at(content: Cursor, end: int) -> bool:
