@@ -1,0 +1,134 @@
+"""Measures of a text's lines and paragraphs. Blank lines divide paragraphs, and are not counted."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from models.text import (
+    NO_WORD,
+    SPACE,
+    Bytes,
+    Hashes,
+    Offsets,
+    Utf8,
+    character_classes,
+    extend_hash,
+    kernel,
+    mix,
+    read_character,
+)
+from stages.heuristics.repetition import repeats
+from stages.heuristics.sums import Measures, kept_offsets, ratio, totals
+from stages.heuristics.words import FULL_STOPS, UNAMBIGUOUS_STOPS, membership
+
+SHORT_LINE = 30
+LONG_LINE = 150  # so long a line is a paragraph of prose, even if it ends in a byline or a source
+BULLETS = "-*•‣◦⁃∙·●○▪■□▶►ㆍ"
+LINE_ENDS = FULL_STOPS + UNAMBIGUOUS_STOPS + "\"'”’」』);:"
+
+_NEWLINE, _DOT, _ELLIPSIS = map(ord, "\n.…")
+
+
+class Lines(NamedTuple):
+    """The lines of text `i` are those from `offsets[i]` to `offsets[i + 1]`. White space around a line is ignored."""
+
+    hashes: Hashes
+    lengths: NDArray[np.int32]
+    first: NDArray[np.int32]  # code points
+    last: NDArray[np.int32]  # three dots count as an ellipsis
+    opens_paragraph: NDArray[np.bool_]
+    offsets: Offsets
+
+
+def line_measures(texts: pa.Array) -> Measures:
+    data, bounds = Utf8.of(texts)
+    most = np.count_nonzero(data[bounds[0] : bounds[-1]] == _NEWLINE) + len(texts)
+    lines = Lines(*_split_lines(data, bounds, character_classes(), most))
+    kinds = {
+        "bullet_lines": membership(BULLETS)[lines.first],
+        "ellipsis_lines": lines.last == _ELLIPSIS,
+        "punctuated_lines": membership(LINE_ENDS)[lines.last] | (lines.lengths >= LONG_LINE),
+        "short_lines": lines.lengths <= SHORT_LINE,
+    }
+    return {
+        **{name: ratio(totals(kind, lines.offsets), np.diff(lines.offsets)) for name, kind in kinds.items()},
+        **_duplicates("line", lines.hashes, lines.lengths, lines.offsets),
+        **_duplicates("paragraph", *_paragraphs(lines)),
+    }
+
+
+def _paragraphs(lines: Lines) -> tuple[Hashes, NDArray[np.int32], Offsets]:
+    starts = np.flatnonzero(lines.opens_paragraph)
+    places = np.arange(len(lines.hashes)) - starts[np.cumsum(lines.opens_paragraph) - 1]
+    hashes = np.add.reduceat(lines.hashes * (2 * places + 1).astype(np.uint64), starts)
+    return hashes, np.add.reduceat(lines.lengths, starts), kept_offsets(lines.opens_paragraph, lines.offsets)
+
+
+def _duplicates(unit: str, hashes: Hashes, lengths: NDArray[np.int32], offsets: Offsets) -> Measures:
+    repeated = repeats(hashes, offsets)
+    return {
+        f"duplicate_{unit}s": ratio(totals(repeated, offsets), np.diff(offsets)),
+        f"duplicate_{unit}_characters": ratio(totals(repeated * lengths, offsets), totals(lengths, offsets)),
+    }
+
+
+@kernel
+def _split_lines(
+    data: Bytes, bounds: Offsets, class_of: Bytes, most: int
+) -> tuple[Hashes, NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_], Offsets]:
+    hashes, opens, offsets = np.empty(most, np.uint64), np.empty(most, np.bool_), np.zeros(len(bounds), np.int64)
+    lengths, first, last = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.int32)
+    count = 0
+    for text in range(len(bounds) - 1):
+        start, after_blank = bounds[text], True
+        while start < bounds[text + 1]:
+            newline = start
+            while newline < bounds[text + 1] and data[np.uint64(newline)] != _NEWLINE:
+                newline += 1
+            line = _strip(data[start:newline], class_of)
+            if len(line):
+                hashes[count], lengths[count] = _hash_and_length(line)
+                dots = len(line) >= 3 and line[-1] == line[-2] == line[-3] == _DOT
+                last[count] = _ELLIPSIS if dots else _last_character(line)[0]
+                first[count], opens[count] = read_character(line, 0)[0], after_blank
+                count += 1
+            start, after_blank = newline + 1, not len(line)
+        offsets[text + 1] = count
+    return hashes[:count], lengths[:count], first[:count], last[:count], opens[:count], offsets
+
+
+@kernel
+def _strip(line: Bytes, class_of: Bytes) -> Bytes:
+    start, end = 0, len(line)
+    while start < end:
+        character, following = read_character(line, start)
+        if not class_of[character] & SPACE:
+            break
+        start = following
+    while start < end:
+        character, at = _last_character(line[:end])
+        if not class_of[character] & SPACE:
+            break
+        end = at
+    return line[start:end]
+
+
+@kernel
+def _last_character(line: Bytes) -> tuple[int, int]:
+    """The code point, and where it starts."""
+    at = len(line) - 1
+    while line[at] & 0xC0 == 0x80:
+        at -= 1
+    character, _ = read_character(line, at)
+    return character, at
+
+
+@kernel
+def _hash_and_length(line: Bytes) -> tuple[np.uint64, int]:
+    state, length = NO_WORD, 0
+    for at in range(len(line)):
+        state = extend_hash(state, line[at])
+        length += line[at] & 0xC0 != 0x80
+    return mix(state), length
