@@ -4,17 +4,18 @@ from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
+import xxhash
 from numpy.typing import NDArray
 from pydantic import Field
 
-from models.text import NO_WORD, Bytes, Hashes, Offsets, Utf8, extend_hash, kernel, mix, split_words
+from models.text import Bytes, Hashes, Offsets, Utf8, kernel, mix, split_words
 from stages.base import Outcome, Settings, Stage
+from stages.shingles import GOLDEN_RATIO, Shingles
 
 Minima = NDArray[np.uint32]
 
 _VERSION = 1
 _CHANCE_AGREEMENT = 1 / 16  # of 4 bits
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _HIGH_HALF = np.uint64(32)
 
 
@@ -42,8 +43,7 @@ class MinHash(Stage[MinHashSettings]):
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         bands, rows, texts = self.settings.bands, self.settings.rows, documents["text"]
-        words = split_words(texts)
-        shingles = _shingles(words.hashes, words.offsets, *Utf8.of(texts), self.settings.shingle_words)
+        shingles = _shingles(texts, self.settings.shingle_words)
         minima = _minima(*shingles, bands * rows + bands * rows % 2)  # whole bytes of signature
         keys, signatures = _summarise(minima, bands, rows)
         return Outcome(columns={"bands": _binary(keys.astype("<u8", copy=False)), "signature": _binary(signatures)})
@@ -58,6 +58,15 @@ def similarity(a: pa.Array, b: pa.Array) -> NDArray[np.float64]:
     return np.maximum((agreement - _CHANCE_AGREEMENT) / (1 - _CHANCE_AGREEMENT), 0)
 
 
+def _shingles(texts: pa.Array, size: int) -> tuple[Minima, Offsets]:
+    """A text with too few words for a shingle gets one of its exact bytes, so short texts stay apart."""
+    hashes, offsets = Shingles.of(split_words(texts), size)
+    is_short = np.diff(offsets) == 0
+    exact = [xxhash.xxh3_64_intdigest((text or "").encode()) for text in texts.filter(is_short).to_pylist()]
+    hashes = np.insert(hashes.astype(np.uint32), offsets[:-1][is_short], np.array(exact, np.uint64).astype(np.uint32))
+    return hashes, offsets + np.concatenate([[0], is_short.cumsum()])
+
+
 def _binary(matrix: NDArray[Any]) -> pa.BinaryArray:
     row = pa.binary(matrix.shape[1] * matrix.itemsize)
     return pa.Array.from_buffers(row, len(matrix), [None, pa.py_buffer(matrix.ravel())]).cast(pa.binary())
@@ -69,45 +78,13 @@ def _matrix(signatures: pa.Array) -> Bytes:
 
 
 @kernel
-def _shingles(words: Hashes, word_offsets: Offsets, data: Bytes, bounds: Offsets, size: int) -> tuple[Minima, Offsets]:
-    """A hash of each run of `size` words. A text with fewer words is one shingle, of its exact bytes."""
-    shingles, offsets = np.empty(len(words) + len(bounds), np.uint32), np.zeros(len(bounds), np.int64)
-    spoken = np.empty(len(words), np.uint64)
-    leaving = np.uint64(1)
-    for _ in range(size):
-        leaving *= _GOLDEN_RATIO
-    count = 0
-    for text in range(len(bounds) - 1):
-        state, seen = np.uint64(0), 0
-        for word in words[word_offsets[text] : word_offsets[text + 1]]:
-            if word == NO_WORD:
-                continue
-            spoken[seen] = mix(word)
-            state = state * _GOLDEN_RATIO + spoken[seen]  # a rolling polynomial
-            if seen >= size:
-                state -= leaving * spoken[seen - size]
-            seen += 1
-            if seen >= size:
-                shingles[count] = mix(state) >> _HIGH_HALF
-                count += 1
-        if seen < size:
-            state = NO_WORD
-            for byte in data[bounds[text] : bounds[text + 1]]:
-                state = extend_hash(state, byte)
-            shingles[count] = mix(state) >> _HIGH_HALF
-            count += 1
-        offsets[text + 1] = count
-    return shingles[:count], offsets
-
-
-@kernel
 def _minima(shingles: Minima, offsets: Offsets, permutations: int) -> Minima:
     """The least shingle of each text under each permutation `a * x + b`, in 32 bits so that the loop vectorises."""
     minima = np.empty((len(offsets) - 1, permutations), np.uint32)
     for text in range(len(offsets) - 1):
         own = shingles[offsets[text] : offsets[text + 1]]
         for permutation in range(permutations):
-            seed = mix(np.uint64(permutation + 1) * _GOLDEN_RATIO)
+            seed = mix(np.uint64(permutation + 1) * GOLDEN_RATIO)
             a, b = np.uint32(seed | np.uint64(1)), np.uint32(seed >> _HIGH_HALF)
             least = np.uint32(0xFFFFFFFF)
             for at in range(len(own)):
@@ -122,7 +99,7 @@ def _summarise(minima: Minima, bands: int, rows: int) -> tuple[Hashes, Bytes]:
     keys, signatures = np.empty((texts, bands), np.uint64), np.empty((texts, permutations // 2), np.uint8)
     for text in range(texts):
         for band in range(bands):
-            key = np.uint64(band + 1) * _GOLDEN_RATIO
+            key = np.uint64(band + 1) * GOLDEN_RATIO
             for row in range(rows):
                 key = mix(key ^ np.uint64(minima[text, band * rows + row]))
             keys[text, band] = key

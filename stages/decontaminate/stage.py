@@ -1,0 +1,71 @@
+"""Drop the documents that share a long run of words with a benchmark."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import pyarrow as pa
+from pydantic import Field
+
+from models.errors import InputError
+from models.folder import locate
+from models.text import split_words
+from stages.base import Asset, Outcome, Settings, Stage, at_most, by_language, for_language
+from stages.compiled import compile_once
+from stages.decontaminate.index import BenchmarkIndex, as_whole
+from stages.decontaminate.passages import read_passages
+from stages.shingles import Shingles
+
+BenchmarkName = Annotated[str, Field(pattern=r"^[\w.-]+$")]
+WordCount = Annotated[int, Field(ge=2, le=64)]
+
+
+class DecontaminateSettings(Settings):
+    benchmarks: dict[BenchmarkName, Asset]
+    ngram_words: dict[str, WordCount]
+    min_words: WordCount
+
+
+class Decontaminate(Stage[DecontaminateSettings]):
+    """Each benchmark is a rule. A document is dropped for the first that it overlaps, and counted for them all."""
+
+    name = "decontaminate"
+
+    def prepare(self, cache: Path) -> DecontaminateSettings:
+        compiled = {name: self._compile(locate(source), cache) for name, source in self.settings.benchmarks.items()}
+        return self.settings.model_copy(update={"benchmarks": compiled})
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        if not self._indexes:
+            return Outcome()
+        shared = {name: np.zeros(len(documents), np.int64) for name in self._indexes}
+        for language, rows in by_language(documents):
+            for shingles in self._shingles(documents["text"].take(rows), language):
+                for name, index in self._indexes.items():
+                    shared[name][rows] += index.count(shingles)
+        checks = [at_most(name, count, 0) for name, count in shared.items()]
+        return Outcome(checks, counts={check.rule: int(check.failed.sum()) for check in checks})
+
+    def _shingles(self, texts: pa.Array, language: str) -> Iterator[Shingles]:
+        words, size = split_words(texts), for_language(self.settings.ngram_words, language)
+        yield Shingles.of(words, size)
+        for shorter in range(self.settings.min_words, size):
+            yield as_whole(Shingles.of(words, shorter))
+
+    def _compile(self, source: Path, cache: Path) -> Asset:
+        sizes = sorted(set(self.settings.ngram_words.values()))
+        whole_sizes = range(self.settings.min_words, sizes[-1])
+
+        def write(file: Path) -> None:
+            index = BenchmarkIndex.of(read_passages(source), sizes, whole_sizes)
+            if not len(index.keys):
+                raise InputError(f"{source} has no passage of {min(whole_sizes.start, *sizes)} words to look for")
+            index.save(file)
+
+        return compile_once(cache, f"benchmark 1 {sizes} {whole_sizes}", [source], write)
+
+    @cached_property
+    def _indexes(self) -> dict[str, BenchmarkIndex]:
+        return {name: BenchmarkIndex.load(locate(file)) for name, file in sorted(self.settings.benchmarks.items())}

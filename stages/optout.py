@@ -1,0 +1,30 @@
+"""Drop the pages whose publishers ask that they not be used to train models."""
+
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from stages.base import Check, Outcome, Settings, Stage
+
+Signal = Literal["noai", "tdm_reservation"]
+
+_PATTERNS: dict[Signal, str] = {
+    "noai": r"(?m)^(?:x-robots-tag|robots):.*\bnoai\b",
+    "tdm_reservation": r"(?m)^tdm-reservation:.*\b(?:1|true|yes)\b",  # the standard says 1, but the intent is plain
+}
+
+
+class OptOutSettings(Settings):
+    signals: list[Signal]
+
+
+class OptOut(Stage[OptOutSettings]):
+    """One reservation is enough: neither a meta tag nor a header lifts what the other says."""
+
+    name = "optout"
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        directives = documents["directives"].fill_null("")
+        found = {signal: pc.match_substring_regex(directives, _PATTERNS[signal]) for signal in self.settings.signals}
+        return Outcome([Check(signal, rows.to_numpy(zero_copy_only=False)) for signal, rows in found.items()])
