@@ -1,22 +1,26 @@
 """What a stage is: it measures a batch of documents, and the pipeline decides from the measures."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
 Value = TypeVar("Value")
 Mask = NDArray[np.bool_]
 
-ASSET = "asset"
-Asset = Annotated[str, ASSET]
+
+def _change_asset(name: str, info: ValidationInfo) -> str:
+    return info.context(name) if info.context else name
+
+
+Asset = Annotated[str, AfterValidator(_change_asset)]
 """A model or list named in the config. The pipeline fetches it, checksums it and sends it to the
 executors, so a stage only ever sees a value that `models.folder.locate` turns into a local path."""
 
@@ -25,6 +29,10 @@ class Section(BaseModel):
     """A typed part of the config. Its defaults stand in `conf/default.yaml`, not in code."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def map_assets(self, change: Callable[[str], str]) -> Self:
+        """A copy with every `Asset`, however deeply it is nested, passed through `change`."""
+        return self.model_validate(self.model_dump(), context=change)
 
 
 class Settings(Section):
@@ -66,6 +74,7 @@ class Stage(ABC, Generic[SettingsType]):
 
     name: ClassVar[str]  # of its section in the config, and in the ledger
     columns: ClassVar[Mapping[str, pa.DataType]] = {}  # those that it adds to a document
+    depends_on: ClassVar[set[str] | None] = None  # the settings that affect its outcome, if not all of them
 
     def __init__(self, settings: SettingsType, languages: Sequence[str]) -> None:
         self.settings = settings

@@ -1,0 +1,16 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="YAML that changes the default settings.")]
+Overrides = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting. May be repeated.")]
+Inputs = Annotated[
+    list[str],
+    Argument(metavar="INPUT...", help="Files, folders, globs, s3:// or https:// addresses, cc:CRAWL or cc:latest."),
+]
+Output = Annotated[str, Option("--output", metavar="DIR", help="The corpus's folder, on disk or at s3://.")]
+CorpusFolder = Annotated[str, Argument(metavar="DIR", help="The output folder of `lpdata run`.")]
+Master = Annotated[str | None, Option(metavar="URL", help="The Spark master. By default, every core of this machine.")]
