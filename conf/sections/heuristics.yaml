@@ -3,7 +3,7 @@ heuristics:
   # take any line with "privacy policy" or "javascript", and so the heart of a page on data protection law.
   notices:
     - '(please|must|need to|have to) (enable|activate|turn on) (javascript|cookies)'
-    - '(you need|must have|with) javascript enabled|javascript (is|seems to be|must be) (currently )?(disabled|enabled|turned off) (in|on|to|for) '
+    - 'must have javascript enabled|javascript (is|seems to be|must be) (currently )?(disabled|enabled|turned off) (in|on|for) '
     - '(this|our) (web ?site|site|page) (requires javascript|uses cookies)|your (web )?browser does not support '
     - '(^|\. )we use cookies|you (agree|consent) to (our|the) use of (all )?cookies'
     - '^\W*((privacy|cookies?) (policy|settings|notice)\W*|terms (of (use|service)|(and|&) conditions)\W*){2,}$'

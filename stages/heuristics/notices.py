@@ -1,6 +1,7 @@
 """C4's removal of JavaScript notices, cookie banners and citation marks."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -32,14 +33,16 @@ def _without_notices(texts: pa.Array, patterns: Sequence[str], longest: int) -> 
     split = pc.split_pattern(texts, "\n")
     lines, offsets = split.flatten(), split.offsets.to_numpy().astype(np.int64)
     short = np.flatnonzero(pc.utf8_length(lines).to_numpy() <= longest)
-    pattern = "|".join(f"(?:{pattern})" for pattern in patterns)
-    matched = pc.match_substring_regex(lines.take(short), pattern, ignore_case=True)
-    notices = short[matched.to_numpy(zero_copy_only=False)]
+    candidates = lines.take(short)
+    # One at a time, because the automaton of their union is large enough to be twenty times slower.
+    matches = [pc.match_substring_regex(candidates, pattern, ignore_case=True) for pattern in patterns]
+    notices = short[reduce(pc.or_, matches).to_numpy(zero_copy_only=False)]
     if not len(notices):
         return texts, 0
     kept = np.ones(len(lines), np.bool_)
     kept[notices] = False
     blank = pc.binary_length(lines).to_numpy() == 0
+    blank[offsets[1:] - 1] = False  # a text's last line has no neighbour in the next text
     kept[:-2] &= ~(blank[:-2] & ~kept[1:-1] & blank[2:])  # a notice between blank lines takes one with it
     rest = pc.binary_join(pa.ListArray.from_arrays(kept_offsets(kept, offsets), lines.filter(kept)), "\n")
     return pc.if_else(_holding(notices, offsets), pc.utf8_trim(rest, "\n"), texts), len(notices)
@@ -47,7 +50,7 @@ def _without_notices(texts: pa.Array, patterns: Sequence[str], longest: int) -> 
 
 def _without_citation_marks(texts: pa.Array) -> pa.Array:
     data, bounds = Utf8.of(texts)
-    bracketed = _holding(np.flatnonzero(data == ord("[")), bounds)
+    bracketed = _holding(np.flatnonzero(data[bounds[0] : bounds[-1]] == ord("[")), bounds - bounds[0])
     cleaned = pc.replace_substring_regex(texts.filter(bracketed), _CITATION_MARKS, r"\1")
     return pc.replace_with_mask(texts, bracketed, cleaned)
 

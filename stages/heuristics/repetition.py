@@ -58,15 +58,17 @@ def _count_ngram_characters(hashes: Hashes, lengths: Counts, offsets: Offsets) -
     characters = np.zeros((len(offsets) - 1, LONGEST + 1), np.int64)
     for text in range(len(offsets) - 1):
         words = hashes[offsets[text] : offsets[text + 1]]
-        before, places, grams = np.zeros(len(words) + 1, np.int64), np.empty(len(words), np.int64), words.copy()
+        before = np.zeros(len(words) + 1, np.int64)  # characters, up to each word
+        places, grams = np.empty(len(words), np.int64), np.empty(len(words), np.uint64)
         for word in range(len(words)):
-            before[word + 1], places[word] = before[word] + lengths[offsets[text] + word], word
+            before[word + 1] = before[word] + lengths[offsets[text] + word]
+            places[word], grams[word] = word, mix(words[word])
         live = len(words)
         for n in range(2, LONGEST + 1):
             while live and places[live - 1] + n > len(words):
                 live -= 1
             for item in range(live):
-                grams[item] = mix(grams[item] * np.uint64(3) + words[places[item] + n - 1])
+                grams[item] = mix(grams[item] ^ words[places[item] + n - 1])
             first, counts = _tally(grams[:live])
             live, top, covered_to = 0, 0, 0
             for item in range(len(first)):

@@ -1,0 +1,96 @@
+from typing import get_args
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from pydantic import ValidationError
+
+from stages.heuristics import Heuristics
+from stages.heuristics.settings import Rule
+from tests.stage_kit import batch, build, failures
+
+PROSE = (
+    "The tenant withheld rent for three months because the boiler had failed and the landlord ignored her letters. "
+    "At trial the judge found that the flat was unfit to live in, reduced the arrears by half, and refused to order "
+    "possession. The appeal court agreed, adding that a landlord who knows of a defect must repair it promptly."
+)
+STATUTE = (
+    "A licence holder shall notify the Secretary - (1) not later than 30 days after the date on which the holder "
+    "transfers a vessel; (2) not later than 30 days after the date on which the holder changes its principal place of "
+    "business; and (3) before any foreign person acquires control, directly or indirectly, of an entity described in "
+    "section 204(b) of this title, unless regulations prescribed under subsection (d) provide otherwise."
+)
+KOREAN = (
+    "기준금리\n중앙은행이 금융기관과 거래할 때 기준으로 삼는 금리를 말한다. 기준금리가 오르면 예금과 대출의 금리도 "
+    "따라 오르고, 가계와 기업은 소비와 투자를 줄이게 되어 물가 상승 압력이 낮아진다. 반대로 경기가 나쁠 때에는 금리를 "
+    "내려 시중에 자금이 돌도록 한다. 관련 용어 : 콜금리"
+)
+NAMES = [f"{first}{second}" for first in ("bar", "cor", "dun", "fel", "gim") for second in "abcdefghijklmnop"]
+
+
+def lines(template, names=NAMES):
+    return "\n".join(template.format(name) for name in names)
+
+
+def fails(text, language="en", **settings):
+    return failures(build(Heuristics, **settings).apply(batch([text], language)))
+
+
+@pytest.mark.parametrize(("text", "language"), [(PROSE, "en"), (STATUTE, "en"), (KOREAN, "ko"), (PROSE, "de")])
+def test_specialist_text_passes(text, language):
+    assert fails(text, language) == []
+
+
+JUNK = {
+    "min_words": "Page not found.",
+    "max_words": "word " * 100_001,
+    "max_lorem_ipsum": PROSE + " Lorem ipsum dolor sit amet.",
+    "max_curly_braces": PROSE + " a{color:red} b{margin:0} i{top:0}",
+    "max_broken_characters": PROSE + " The tenantâ€™s cafÃ© didnâ€™t open.",
+    "max_hash_signs": PROSE + lines(" #{}", NAMES[:10]),
+    "max_ellipses": PROSE.replace(" the ", "... the ").replace(". ", "… "),
+    "min_word_length": "a b c d " * 20,
+    "max_word_length": lines("{}withoutanyspaces"),
+    "min_alphabetic_words": PROSE + " ".join(map(str, range(100))),
+    "min_stop_words": " ".join(NAMES),
+    "min_sentences": PROSE.replace(".", ""),
+    "max_bullet_lines": lines("• Order the {} today."),
+    "max_ellipsis_lines": lines("Read what {} said of the..."),
+    "min_punctuated_lines": lines("Offers of the week from {} and its partners"),
+    "max_short_lines": lines("Go to {}."),
+    **dict.fromkeys([rule for rule in get_args(Rule) if "duplicate" in rule], f"{PROSE}\n\n" * 3),
+    **dict.fromkeys([rule for rule in get_args(Rule) if "top" in rule.split("_")], lines("best casino bonus code {}")),
+}
+
+
+@pytest.mark.parametrize("rule", get_args(Rule))
+def test_each_rule_drops_its_junk(rule):
+    assert rule in fails(JUNK[rule])
+
+
+def test_each_language_has_its_own_threshold_and_null_is_off():
+    documents = pa.record_batch({"text": [PROSE, PROSE, PROSE, None], "language": ["en", "ko", "de", "de"]})
+    outcome = build(Heuristics, rules={"min_words": {"default": 10, "en": 100, "ko": None}}).apply(documents)
+    (check,) = outcome.checks
+    assert check.failed.tolist() == [True, False, False, True]
+    np.testing.assert_equal(check.threshold, [100, np.nan, 10, 10])
+    assert outcome.columns["words"] == pa.array([len(PROSE.split())] * 3 + [0], pa.int32())
+
+
+def test_an_empty_batch():
+    assert len(build(Heuristics).apply(batch([])).columns["words"]) == 0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rules": {"min_wrods": {"default": 1}}},
+        {"rules": {"min_words": {"en": 1}}},
+        {"stop_words": {"default": ["two words"]}},
+        {"notices": ["("]},
+        {"notices": ["cookies|"]},
+    ],
+)
+def test_wrong_settings_are_refused(settings):
+    with pytest.raises(ValidationError):
+        build(Heuristics, **settings)
