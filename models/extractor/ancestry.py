@@ -1,0 +1,29 @@
+"""Sums along a tree that is given by each node's parent. Node 0 is the root, and parents come first."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.text import kernel
+
+Nodes = NDArray[np.int32]
+Values = NDArray[np.float64]
+
+
+@kernel
+def sum_of_ancestors(parents: Nodes, values: Values) -> Values:
+    """Each node's value, plus those above it."""
+    sums = values.copy()
+    for node in range(1, len(parents)):
+        sums[node] += sums[parents[node]]
+    return sums
+
+
+@kernel
+def sum_of_descendants(parents: Nodes, nodes: Nodes, values: Values) -> Values:
+    """For each node, the sum of the values that hang on it or below it; `values[i]` hangs on `nodes[i]`."""
+    sums = np.zeros(len(parents))
+    for item in range(len(nodes)):
+        sums[nodes[item]] += values[item]
+    for node in range(len(parents) - 1, 0, -1):
+        sums[parents[node]] += sums[node]
+    return sums

@@ -1,0 +1,112 @@
+"""The small steps that the scanners take over HTML bytes. None reads past the end of its input."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numba
+import numpy as np
+from numba.extending import overload
+
+from models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, TABLE_SIZE, TAG_BY_HASH
+from models.text import Bytes, Function
+
+OPEN, CLOSE, SLASH, EQUALS, QUOTE, APOSTROPHE, BLANK, NEWLINE, DASH, BANG, QUESTION, ZERO = b"<>/=\"' \n-!?0"
+END = -1
+
+_FIRST_LETTER, _LAST_LETTER = b"az"
+_memchr = numba.types.ExternalFunction("memchr", numba.intp(numba.intp, numba.intc, numba.intp))
+
+
+def step(function: Function) -> Function:
+    """A helper that allocates nothing. Numba would otherwise count references to its arrays at every call."""
+    return cast(
+        Function, numba.njit(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    )
+
+
+def find(data: Bytes, byte: int, start: int) -> int:
+    """The first position of `byte` from `start` on, or the length of the data."""
+    return next((at for at in range(start, len(data)) if data[at] == byte), len(data))
+
+
+@overload(find, jit_options={"_nrt": False, "forceinline": True})
+def _find_with_memchr(data: Any, byte: Any, start: Any) -> Callable[[Any, Any, Any], int]:
+    def compiled(data: Any, byte: Any, start: Any) -> int:
+        first = np.intp(data.ctypes.data)
+        found = _memchr(first + start, byte, len(data) - start) if start < len(data) else 0
+        return found - first if found else len(data)
+
+    return compiled
+
+
+@step
+def peek(data: Bytes, at: int) -> int:
+    return np.int64(data[np.uint64(at)]) if at < len(data) else END  # type: ignore[return-value]
+
+
+@step
+def is_letter(byte: int) -> bool:
+    return _FIRST_LETTER <= byte | LOWER_CASE <= _LAST_LETTER
+
+
+@step
+def skip_blanks(data: Bytes, at: int) -> int:
+    while 0 <= peek(data, at) <= BLANK:
+        at += 1
+    return at
+
+
+@step
+def read_name(data: Bytes, at: int) -> tuple[int, int]:
+    """The hash of the name that starts at `at`, in any case, and where the name ends."""
+    state = 0
+    byte = peek(data, at)
+    while byte > CLOSE or (byte > BLANK and byte != CLOSE and byte != SLASH and byte != EQUALS):
+        state = state * NAME_MULTIPLIER + (byte | LOWER_CASE) & NAME_MASK
+        at += 1
+        byte = peek(data, at)
+    return state, at
+
+
+@step
+def read_tag(data: Bytes, at: int) -> tuple[int, int]:
+    """The id of the tag whose name starts at `at`, and where the name ends."""
+    name, at = read_name(data, at)
+    slot = name % TABLE_SIZE
+    while TAG_BY_HASH[slot, 0] and TAG_BY_HASH[slot, 0] != name:
+        slot = (slot + 1) % TABLE_SIZE
+    return TAG_BY_HASH[slot, 1], at
+
+
+@step
+def read_value(data: Bytes, at: int) -> tuple[int, int, int]:
+    """After an attribute's name: where its value starts and ends, and where the attribute ends."""
+    at = skip_blanks(data, at)
+    if peek(data, at) != EQUALS:
+        return at, at, at
+    start = skip_blanks(data, at + 1)
+    quote = peek(data, start)
+    if quote == QUOTE or quote == APOSTROPHE:
+        end = find(data, quote, start + 1)
+        return start + 1, end, end + 1
+    end = start
+    while peek(data, end) > BLANK and peek(data, end) != CLOSE:
+        end += 1
+    return start, end, end
+
+
+@step
+def put(target: Bytes, at: int, byte: int) -> int:
+    target[np.uint64(at)] = byte
+    return at + 1
+
+
+@step
+def copy(target: Bytes, at: int, source: Bytes, start: int, end: int) -> int:
+    for offset in range(end - start):
+        target[np.uint64(at + offset)] = source[np.uint64(start + offset)]
+    return at + end - start
+
+
+def constant(text: bytes) -> Bytes:
+    return np.frombuffer(text, np.uint8)

@@ -1,0 +1,42 @@
+"""A parsed page: all that the classifier may look at."""
+
+from html import unescape
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from models.extractor.attributes import DIRECTIVES
+from models.extractor.blocks import Blocks, split_blocks
+from models.extractor.prescan import Slim
+from models.text import Words, split_words
+
+_LONGEST_NOTE = 1000  # bytes
+
+
+class Page(NamedTuple):
+    blocks: Blocks
+    words: Words  # of each block
+    summary: Words  # of the title, then of the description
+    hints: NDArray[np.uint32]
+    hint_offsets: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, slim: Slim) -> "Page":
+        blocks = split_blocks(slim.html)
+        notes = dict(reversed(slim.notes))
+        title = notes.get("og:title") or notes.get("title", b"")
+        description = notes.get("description") or notes.get("og:description", b"")
+        summary = split_words(pa.array([_text(title), _text(description)], pa.string()))
+        return cls(blocks, split_words(blocks.texts.to_arrow()), summary, slim.hints, slim.hint_offsets)
+
+
+def directives(slim: Slim) -> str:
+    """The meta tags that speak to crawlers, as header lines in lower case."""
+    lines = (f"{name}: {_text(value)}" for name, value in slim.notes if name in DIRECTIVES)
+    return "\n".join(" ".join(line.lower().split()) for line in lines)
+
+
+def _text(note: bytes) -> str:
+    return unescape(note[:_LONGEST_NOTE].decode(errors="ignore"))

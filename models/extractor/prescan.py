@@ -1,0 +1,200 @@
+"""One quick pass that spares the parser most of a page's bytes, and refuses what would stall it.
+
+Scripts, styles, drawings and comments go. An element's attributes become hashed hints, such as the words of
+its class, and the parser sees only their number: `<div class="post-body" ...>` becomes `<div h=17>`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.extractor.attributes import NOTES, note_meta, read_attributes
+from models.extractor.markup import (
+    BANG,
+    BLANK,
+    CLOSE,
+    DASH,
+    OPEN,
+    QUESTION,
+    SLASH,
+    ZERO,
+    constant,
+    copy,
+    find,
+    is_letter,
+    peek,
+    put,
+    read_tag,
+    skip_blanks,
+    step,
+)
+from models.extractor.refusal import Limits, Refusal
+from models.extractor.tags import (
+    BLOCK,
+    FORMATTING,
+    INLINE,
+    KINDS,
+    NAMES,
+    SELF_ENDING,
+    SKIPPED,
+    UNWRAPPED,
+    VOID,
+    tag_ids,
+)
+from models.text import Bytes, kernel
+
+_A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _TITLE = tag_ids("a body meta pre script style title")
+_HINTS, _ESCAPED_OPEN = constant(b" h="), constant(b"&lt;")
+_GROWTH = 4  # a stray `<` becomes `&lt;`
+_MOST_OPEN_INLINE = 128  # of one kind; more were never closed, and are unwrapped
+_MOST_NOTES = 64
+_LONGEST_NAME = max(map(len, NAMES))
+_REFUSALS = (None, "too_deep", "too_many_attributes", "too_many_tags")
+_TOO_DEEP, _TOO_MANY_ATTRIBUTES, _TOO_MANY_TAGS = 1, 2, 3
+
+
+class Slim(NamedTuple):
+    """The hints of the element numbered `i` are `hints[hint_offsets[i]:hint_offsets[i + 1]]`; number 0 has none."""
+
+    html: bytes
+    hints: NDArray[np.uint32]
+    hint_offsets: NDArray[np.int32]
+    notes: list[tuple[str, bytes]]  # the title and the meta tags in `attributes.NOTES`, by name
+
+
+def prescan(html: bytes | memoryview, limits: Limits) -> Slim:
+    data = np.frombuffer(html, np.uint8)
+    data.flags.writeable = False
+    slim = np.empty(_GROWTH * len(data) + 1, np.uint8)
+    hints, offsets = np.empty(len(data) + 1, np.uint32), np.empty(len(data) // 3 + 3, np.int32)
+    notes, unclosed = np.empty((_MOST_NOTES, 3), np.int64), np.zeros(len(KINDS), np.int64)
+    refusal, size, elements, noted = _slim(
+        data, limits.max_depth, limits.max_attributes, limits.max_tags, slim, hints, offsets, notes, unclosed
+    )
+    if refusal:
+        raise Refusal(_REFUSALS[refusal])
+    found = [(NOTES[kind], bytes(html[start:end])) for kind, start, end in notes[:noted].tolist()]
+    return Slim(slim[:size].tobytes(), hints[: offsets[elements]], offsets[: elements + 1], found)
+
+
+@kernel
+def _slim(
+    html: Bytes,
+    max_depth: int,
+    max_attributes: int,
+    max_tags: int,
+    slim: Bytes,
+    hints: NDArray[np.uint32],
+    offsets: NDArray[np.int32],
+    notes: NDArray[np.int64],
+    unclosed: NDArray[np.int64],
+) -> tuple[int, int, int, int]:
+    at = size = noted = depth = tags = 0
+    offsets[0] = offsets[1] = 0
+    elements = 1
+    line_start = 0  # blanks after a block's tag mean nothing
+    while at < len(html):
+        if peek(html, at) != OPEN:
+            start = at
+            if not unclosed[_PRE]:
+                start = skip_blanks(html, at)
+                if start > at and size != line_start and slim[size - 1] != BLANK:
+                    size = put(slim, size, BLANK)
+            at = start if peek(html, start) == OPEN else find(html, OPEN, start)
+            size = copy(slim, size, html, start, at)
+            continue
+        closing = peek(html, at + 1) == SLASH
+        name = at + 1 + closing
+        if not is_letter(peek(html, name)):
+            if closing or peek(html, name) == BANG or peek(html, name) == QUESTION:
+                at = _skip_comment(html, at)
+            else:
+                at, size = at + 1, copy(slim, size, _ESCAPED_OPEN, 0, len(_ESCAPED_OPEN))
+            continue
+
+        tag, name_end = read_tag(html, name)
+        kind = KINDS[tag]
+        hinted = not closing and not kind & (UNWRAPPED | SKIPPED | FORMATTING | VOID) and tag != _BODY
+        at, attributes, hint_end, linked, empty = read_attributes(html, name_end, hinted, hints, offsets[elements])
+        if attributes > max_attributes:
+            return _TOO_MANY_ATTRIBUTES, 0, 0, 0
+        if tag == _META and noted < len(notes):
+            noted += note_meta(html, name_end, notes[noted])
+        if kind & SKIPPED and not (closing or empty or unclosed[tag]):
+            end = _find_end_tag(html, at, tag)
+            if tag == _TITLE and end < len(html) and noted < len(notes):
+                notes[noted, 0], notes[noted, 1], notes[noted, 2] = 0, at, end
+                noted += 1
+            if end < len(html) or tag == _SCRIPT or tag == _STYLE:
+                at = end
+            else:
+                unclosed[tag] = 1  # so that the rest of the page is searched only once
+        if kind & (UNWRAPPED | SKIPPED) or (kind & INLINE and empty) or (tag == _A and not (closing or linked)):
+            continue
+
+        if not kind & (VOID | SELF_ENDING):
+            if not closing and kind & INLINE and unclosed[tag] >= _MOST_OPEN_INLINE:
+                continue
+            change = -min(unclosed[tag], 1) if closing else 1
+            unclosed[tag] += change
+            depth += change
+        tags += not closing
+        if depth > max_depth or tags > max_tags:
+            return _TOO_DEEP if depth > max_depth else _TOO_MANY_TAGS, 0, 0, 0
+
+        size = copy(slim, size, html, name - 1 - closing, name_end)
+        if hint_end > offsets[elements]:
+            size = _put_number(slim, copy(slim, size, _HINTS, 0, len(_HINTS)), elements)
+            elements += 1
+            offsets[elements] = hint_end
+        size = put(slim, size, CLOSE)
+        if kind & BLOCK:
+            line_start = size
+    return 0, size, elements, noted
+
+
+@step
+def _skip_comment(html: Bytes, at: int) -> int:
+    """Past a comment, a doctype or a processing instruction."""
+    end = find(html, CLOSE, at)
+    if peek(html, at + 1) == BANG and peek(html, at + 2) == DASH and peek(html, at + 3) == DASH:
+        while end < len(html):
+            last = end - 1 - (html[end - 1] == BANG)
+            if html[last] == DASH and html[last - 1] == DASH:
+                break
+            end = find(html, CLOSE, end + 1)
+    return end + 1
+
+
+@step
+def _find_end_tag(html: Bytes, at: int, tag: int) -> int:
+    comment_end = 0
+    nested = False  # `<script><!-- write("<script></script>") --></script>` ends at the second end tag
+    at = find(html, OPEN, at)
+    while at < len(html):
+        following = peek(html, at + 1)
+        if following == SLASH and _is_named(html, at + 2, tag):
+            if not (nested and at < comment_end < len(html)):
+                break
+            nested = False
+        elif tag == _SCRIPT and at < comment_end:
+            nested |= _is_named(html, at + 1, tag)
+        elif tag == _SCRIPT and following == BANG and peek(html, at + 2) == DASH:
+            comment_end = _skip_comment(html, at)
+        at = find(html, OPEN, at + 1)
+    return at
+
+
+@step
+def _is_named(html: Bytes, at: int, tag: int) -> bool:
+    return read_tag(html[: at + _LONGEST_NAME + 1], at)[0] == tag
+
+
+@step
+def _put_number(target: Bytes, at: int, number: int) -> int:
+    """In decimal, with the last digit first."""
+    while number:
+        at = put(target, at, ZERO + number % 10)
+        number //= 10
+    return at

@@ -1,0 +1,104 @@
+"""From a page's bytes to its main text."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import PositiveFloat, PositiveInt
+
+from models.extractor.decoding import to_utf8
+from models.extractor.model import Extractor
+from models.extractor.page import Page, directives
+from models.extractor.prescan import prescan
+from models.extractor.refusal import REASONS, Limits, Refusal
+from models.folder import locate
+from models.text import normalise
+from stages.base import Asset, Check, Outcome, Settings, Stage
+from stages.sandbox import Failure, Sandbox
+
+RULES = (*REASONS, *(failure.value for failure in Failure))
+
+_WARM_UP = memoryview(b"<title>Rates</title><p>The bank held its rate.</p>")
+
+
+class ExtractSettings(Settings):
+    engine: Literal["blocks", "trafilatura"]
+    model: Asset
+    max_megabytes: PositiveInt
+    max_depth: PositiveInt
+    max_attributes: PositiveInt
+    max_tags: PositiveInt
+    cpu_seconds: PositiveFloat
+    memory_megabytes: PositiveInt
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.max_megabytes << 20, self.max_depth, self.max_attributes, self.max_tags)
+
+
+class Extracted(NamedTuple):
+    text: str | None = None
+    directives: str | None = None
+    refusal: str | None = None
+
+
+class Extract(Stage[ExtractSettings]):
+    """A record that has `text` in place of a `payload` keeps it. A refused page's text is null."""
+
+    name = "extract"
+    columns: ClassVar = {"text": pa.string(), "directives": pa.string()}
+
+    def prepare(self, cache: Path) -> ExtractSettings:
+        Extractor.load(locate(self.settings.model))
+        return self.settings
+
+    @cached_property
+    def _sandbox(self) -> Sandbox[Extracted]:
+        settings = self.settings
+        model = Extractor.load(locate(settings.model)) if settings.engine == "blocks" else None
+        extract = partial(extract_page, limits=settings.limits, model=model)
+        extract(_WARM_UP)  # so that every child inherits the loaded kernels
+        return Sandbox(extract, settings.cpu_seconds, settings.memory_megabytes << 20)
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        results = [_checked(text or "") for text in documents["text"].to_pylist()]
+        is_page = documents["payload"].is_valid()
+        if is_page.true_count:
+            payloads = documents["payload"].drop_null()
+            for row, result in zip(pc.indices_nonzero(is_page).to_pylist(), self._sandbox.map(payloads), strict=True):
+                results[row] = Extracted(refusal=result.value) if isinstance(result, Failure) else result
+        headers = documents["directives"].to_pylist()
+        lines = [
+            "\n".join(filter(None, (header, r.directives))) or None for header, r in zip(headers, results, strict=True)
+        ]
+        refusals = np.array([result.refusal for result in results], object)
+        columns = {
+            "text": pa.array([result.text for result in results], pa.string()),
+            "directives": pa.array(lines, pa.string()),
+        }
+        return Outcome([Check(rule, refusals == rule) for rule in RULES], columns)
+
+
+def extract_page(payload: bytes | memoryview, limits: Limits, model: Extractor | None) -> Extracted:
+    """With no `model`, trafilatura finds the text."""
+    try:
+        html = to_utf8(payload, limits.max_bytes)
+        slim = prescan(html, limits)
+    except Refusal as refusal:
+        return Extracted(refusal=str(refusal))
+    text = model.main_text(Page.of(slim)) if model else _trafilatura_text(html)
+    return _checked(text, directives(slim))
+
+
+def _trafilatura_text(html: bytes | memoryview) -> str:
+    import trafilatura
+
+    return trafilatura.extract(str(html, "utf-8"), include_comments=False) or ""
+
+
+def _checked(text: str, directives: str | None = None) -> Extracted:
+    text = normalise(text)
+    return Extracted(text, directives) if text and not text.isspace() else Extracted(None, directives, "empty")
