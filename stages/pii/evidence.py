@@ -101,7 +101,7 @@ def is_korean_service_phone(found: Candidate) -> bool:
 
 
 def is_labelled_phone(found: Candidate) -> bool:
-    return found.follows(_PHONE_LABEL) and not (_DATE_OR_YEARS.match(found.text) or found.precedes(_UNIT))
+    return not _DATE_OR_YEARS.match(found.text) and found.follows(_PHONE_LABEL) and not found.precedes(_UNIT)
 
 
 def _is_other(found: Candidate) -> bool:

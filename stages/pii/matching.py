@@ -1,6 +1,7 @@
-"""How one way of writing personal data is found in a line."""
+"""How one way of writing personal data is found in a spot of text."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["email", "phone", "ip", "card", "ssn", "rrn"]
 
-_CONTEXT = 48  # characters on either side of a candidate
+CONTEXT = 48  # characters on either side of a candidate
 
 
 class Candidate(NamedTuple):
@@ -18,7 +19,7 @@ class Candidate(NamedTuple):
 
     @property
     def digits(self) -> str:
-        return "".join(str(int(character)) for character in self.text if character.isdecimal())
+        return re.sub(r"\D", "", unicodedata.normalize("NFKC", self.text))
 
     def follows(self, pattern: str) -> bool:
         return re.search(f"(?:{pattern})\\Z", self.before, re.ASCII) is not None
@@ -32,28 +33,27 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Form:
-    """Every repeat in a shape is bounded, so the time to search a line is linear in its length."""
+    """Every repeat in a pattern is bounded, so the time to search a text is linear in its length."""
 
     kind: Kind
-    shape: str  # in the syntax that Python and Arrow share, which has no look-around
+    pattern: str
     accepts: Callable[[Candidate], bool]
-    edges: tuple[str, str]  # look-arounds, which keep a shape from matching a part of something longer
 
-    def mask(self, line: str, above: str) -> tuple[str, int]:
-        """The masked line, and the number of masks."""
-        lead = above[-_CONTEXT:] + "\n"
-        text, pieces, done = lead + line, [], len(lead)
-        at = done
-        while match := self._pattern.search(text, at):
+    def mask(self, before: str, spot: str, after: str) -> tuple[str, int]:
+        """The masked spot, and the number of masks."""
+        text, pieces = before + spot + after, []
+        at = done = len(before)
+        stop = at + len(spot)
+        while match := self._compiled.search(text, at, stop + 1):  # one more character, for look-aheads
             start, end = match.span()
-            before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-            if self.accepts(Candidate(match[0], before.lower(), after.lower())):
+            context = text[max(start - CONTEXT, 0) : start].lower(), text[end : end + CONTEXT].lower()
+            if end <= stop and self.accepts(Candidate(match[0], *context)):
                 pieces.append(f"{text[done:start]}[{self.kind.upper()}]")
                 at = done = end
             else:
                 at = start + 1
-        return "".join([*pieces, text[done:]]), len(pieces)
+        return "".join([*pieces, text[done:stop]]), len(pieces)
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(f"{self.edges[0]}(?:{self.shape}){self.edges[1]}", re.ASCII)
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.ASCII)

@@ -1,22 +1,20 @@
-"""Replace personal data with the name of its kind.
-
-Arrow finds the few lines that hold something of the right shape, and only those are read by Python.
-"""
+"""Replace personal data with the name of its kind. Kernels find the spots worth reading, and Python reads only those."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from models.text import Bytes, Offsets, Utf8
 from stages.base import Outcome, Settings, Stage
-from stages.pii.forms import FORMS
-from stages.pii.matching import Kind
+from stages.pii.forms import ADDRESSES, NUMBERS
+from stages.pii.matching import CONTEXT, Form, Kind
+from stages.pii.spots import address_spots, number_spots
 
-# Something that every form has. It is far quicker to search for than the forms themselves.
-_HINT = r"[@＠]|[0-9０-９](?:[^\pL\n,]{0,3}[0-9０-９]){6}|\d\.\d+\.\d+\.\d|:[0-9a-fA-F]*:|[\[({](?i:at)[\])}]"
+_CONTEXT_BYTES = 3 * CONTEXT
 
 
 class PiiSettings(Settings):
@@ -38,20 +36,29 @@ def mask(texts: pa.Array, kinds: Collection[Kind] = get_args(Kind)) -> pa.String
 
 def _mask_and_count(texts: pa.Array, kinds: Collection[Kind]) -> tuple[pa.StringArray, Counter[Kind]]:
     counts: Counter[Kind] = Counter()
-    split = pc.split_pattern(texts, "\n")
-    lines, offsets = split.values, split.offsets.to_numpy()
-    is_suspect = pc.match_substring_regex(lines, _HINT)
-    rows = pc.indices_nonzero(is_suspect).to_numpy().astype(np.int64)
-    if not len(rows):
-        return texts, counts
-    suspects = lines.take(rows)
-    masked = suspects.to_pylist()
-    # A label such as "Phone" often stands on the line above its number.
-    above = lines.take(pa.array(rows - 1, mask=np.isin(rows, offsets))).fill_null("")
-    for form in FORMS:
-        if form.kind in kinds:
-            for row in pc.indices_nonzero(pc.match_substring_regex(suspects, form.shape)).to_pylist():
-                masked[row], count = form.mask(masked[row], above[row].as_py())
-                counts[form.kind] += count
-    lines = pc.replace_with_mask(lines, is_suspect, pa.array(masked, pa.string()))
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, lines, mask=texts.is_null()), "\n"), counts
+    masked = Utf8.of(texts)
+    for find, forms in ((address_spots, ADDRESSES), (number_spots, NUMBERS)):
+        masked = _mask_spots(masked, find, [form for form in forms if form.kind in kinds], counts)
+    return pc.if_else(texts.is_null(), None, masked.to_arrow()) if texts.null_count else masked.to_arrow(), counts
+
+
+def _mask_spots(
+    texts: Utf8, find: Callable[[Bytes, Offsets], Offsets], forms: Sequence[Form], counts: Counter[Kind]
+) -> Utf8:
+    data, bounds = texts.data.data, texts.offsets.tolist()
+    spots = find(*texts)
+    rows = np.searchsorted(texts.offsets, spots[:, 0], side="right") - 1
+    pieces: list[bytes | memoryview] = []
+    done, sizes = bounds[0], np.diff(texts.offsets)
+    for row, (start, end) in zip(rows.tolist(), spots.tolist(), strict=True):
+        before = str(data[max(start - _CONTEXT_BYTES, bounds[row]) : start], "utf-8", "ignore")
+        after = str(data[end : min(end + _CONTEXT_BYTES, bounds[row + 1])], "utf-8", "ignore")
+        spot = str(data[start:end], "utf-8")
+        for form in forms:
+            spot, count = form.mask(before, spot, after)
+            counts[form.kind] += count
+        pieces += data[done:start], spot.encode()
+        sizes[row] += len(pieces[-1]) - (end - start)
+        done = end
+    joined = b"".join([*pieces, data[done : bounds[-1]]])
+    return Utf8(np.frombuffer(joined, np.uint8), np.concatenate([[0], sizes.cumsum()]))
