@@ -147,7 +147,8 @@ def _without_repeats(shards: list[Shard]) -> list[Shard]:
     """Addresses that differ in their query alone are different files, so a digest tells their names apart."""
     unique: dict[str, Shard] = {}
     for shard in shards:
-        unique.setdefault(shard.name if shard.size is None else shard.address, shard)
+        file = os.path.realpath(shard.address) if shard.version and is_local(shard.address) else shard.address
+        unique.setdefault(shard.name if shard.size is None else file, shard)
     uses = Counter(shard.name for shard in unique.values())
     return [
         shard if uses[shard.name] == 1 else shard._replace(name=f"{shard.name}#{_digest(shard.address)}")

@@ -147,6 +147,7 @@ class Download(io.RawIOBase):
         if resized or response.version != self._version or response.position > start:
             self._hang_up()
             raise changed(self._address)
+        self.size = self.size or response.size
         return response
 
     def _hang_up(self) -> None:

@@ -7,6 +7,7 @@ import os
 import secrets
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from pipeline.storage.backend import LOCK_NAME, Children, Entry, Lock, in_use, l
 
 UNFINISHED = ".lpdata-unfinished-"
 BUFFER_BYTES = 1 << 17
+DELETE_SECONDS = 60
 MISSING = (FileNotFoundError, NotADirectoryError)
 
 
@@ -105,10 +107,16 @@ class LocalDisk:
             _sync_folder(Path(address).parent)
 
     def delete_folder(self, folder: str) -> None:
+        deadline = time.monotonic() + DELETE_SECONDS
         with explained("delete", folder):
+            if Path(folder).is_symlink():  # what it leads to may hold more than our files
+                Path(folder).unlink()
             while Path(folder).is_dir():
-                with suppress(FileNotFoundError):  # another process is deleting here too
+                try:
                     shutil.rmtree(folder)
+                except OSError as error:  # a dead run's task may still be writing or deleting here
+                    if error.errno not in (errno.ENOENT, errno.ENOTEMPTY) or time.monotonic() > deadline:
+                        raise
 
     @contextmanager
     def lock(self, folder: str) -> Iterator[Lock]:
