@@ -1,0 +1,62 @@
+"""Signs that a dump is not what its owner wanted."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from models.folder import BUNDLED_PREFIX
+from pipeline.corpus.manifest import Manifest
+
+BUNDLED_DOMAINS = ("finance", "law", "medical")
+MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/other_domain"}
+NAMED_FILES = 3
+
+
+def warnings(manifest: Manifest) -> list[str]:
+    return [*_empty_parts(manifest), *_greedy_rules(manifest), *_missing_input(manifest)]
+
+
+def expected_domains(manifest: Manifest, language: str) -> Sequence[str]:
+    """The classes of a user's own model are known only where `domain.keep` names them."""
+    settings = manifest.config["domain"]
+    model = settings["models"].get(language, settings["models"].get("default"))
+    if not (model and settings.get("enabled", True)):
+        return ()
+    return settings["keep"] or (BUNDLED_DOMAINS if model.startswith(BUNDLED_PREFIX) else ())
+
+
+def _empty_parts(manifest: Manifest) -> Iterator[str]:
+    if not manifest.kept:
+        yield f"The dump is empty: none of its {manifest.records:,} records was kept."
+        return
+    filled = +manifest.totals("rows")
+    for language in manifest.config["language"]["keep"]:
+        if not any(found == language for found, _ in filled):
+            yield f"The language {language} came out empty."
+        elif empty := [name for name in expected_domains(manifest, language) if (language, name) not in filled]:
+            yield f"In {language}, {', '.join(empty)} came out empty."
+
+
+def _greedy_rules(manifest: Manifest) -> Iterator[str]:
+    for stage, left, rules in manifest.funnel():
+        reached = left + sum(rules.values())
+        for rule, count in rules.items():
+            if count > reached / 2 and f"{stage}/{rule}" not in MEANT_TO_TAKE_MOST:
+                yield (
+                    f"One rule took most of the data: {stage}/{rule} dropped {count:,} of the {reached:,} records "
+                    f"that reached its stage ({count / reached:.0%})."
+                )
+
+
+def _missing_input(manifest: Manifest) -> Iterator[str]:
+    if manifest.damaged:
+        yield f"Damaged files, read as far as possible: {_some(manifest.damaged)}."
+    if manifest.unreachable:
+        yield f"Unreachable files, left out: {_some(manifest.unreachable)}."
+    if manifest.partial:
+        yield f"The dump is partial: it covers {len(manifest.shards):,} of {manifest.available_shards:,} shards."
+    if manifest.stale:
+        yield "The dump is stale: it dropped copies in favour of a dump that has changed since. Run it again."
+
+
+def _some(files: Collection[str]) -> str:
+    rest = len(files) - NAMED_FILES
+    return ", ".join(sorted(files)[:NAMED_FILES]) + (f" and {rest:,} more, listed in manifest.json" if rest > 0 else "")

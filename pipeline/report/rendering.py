@@ -1,0 +1,52 @@
+"""The templates, and the way that they write numbers."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$]")
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def percent(part: float, whole: float) -> str:
+    if not whole:
+        return "–"
+    return "<0.1%" if 0 < part / whole < 0.001 else f"{part / whole:.1%}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.2f} s"
+    return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
+
+
+def dollars(amount: float) -> str:
+    return "<$0.0001" if 0 < amount < 0.0001 else f"${amount:,.{2 if amount >= 1 else 4}f}"
+
+
+def markdown(text: str) -> str:
+    """Text that stays text, in a paragraph or a table's cell."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+    environment = Environment(
+        loader=PackageLoader("pipeline.report"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"commas": "{:,}".format, "measure": "{:,.6g}".format}
+    environment.filters |= {function.__name__: function for function in (percent, duration, dollars, markdown)}
+    return environment
