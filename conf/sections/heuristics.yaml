@@ -19,6 +19,9 @@ heuristics:
     default: []
     en: [the, be, to, of, and, that, have, with]
     ko: [-은, -는, -이, -가, -을, -를, -의, -에, -로, -다, -요]
+  # With this many characters in paragraphs of prose, a page is spared the rules on layout, which would drop an
+  # analysis for the long table or list beside it. null spares none.
+  enough_prose: 2000
   # Each is Gopher's, C4's or FineWeb's threshold, loosened by scripts/fit_heuristics.py until it drops at most 0.5%
   # of any specialist source. docs/heuristics.md defines the measures. null turns a rule off. `default` is the looser
   # of the two, or off where the measure depends on the script.
@@ -38,10 +41,10 @@ heuristics:
     max_bullet_lines: {default: 0.92, en: 0.9, ko: 0.92}
     max_ellipsis_lines: {default: 0.3, en: 0.3, ko: 0.3}
     min_punctuated_lines: {default: 0.05, en: 0.09, ko: 0.05}
-    max_short_lines: {default: 0.94, en: 0.84, ko: 0.94}
+    max_short_lines: {default: 0.94, en: 0.73, ko: 0.94}
     max_duplicate_paragraphs: {default: 0.3, en: 0.3, ko: 0.3}
     max_duplicate_paragraph_characters: {default: 0.2, en: 0.2, ko: 0.2}
-    max_duplicate_lines: {default: 0.46, en: 0.46, ko: 0.36}
+    max_duplicate_lines: {default: 0.36, en: 0.3, ko: 0.36}
     max_duplicate_line_characters: {default: 0.22, en: 0.22, ko: 0.2}
     max_top_2gram: {default: 0.2, en: 0.2, ko: 0.2}
     max_top_3gram: {default: 0.23, en: 0.23, ko: 0.18}

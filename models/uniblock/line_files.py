@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from models.uniblock.model import UniblockModel
 Mask = NDArray[np.bool_]
 
 _BATCH_LINES = 10_000
+_REDUCTIONS: dict[str, Callable[..., Floats]] = {"min": np.min, "max": np.max, "mean": np.mean}
 
 
 def score_files(files: Sequence[Path], models: Sequence[UniblockModel]) -> Floats:
@@ -36,7 +37,7 @@ def combine(scores: Floats, method: str, weights: Sequence[float]) -> Floats:
         return scores
     if method == "weighted":
         return (scores * weights).sum(axis=1, keepdims=True)
-    return {"min": scores.min, "max": scores.max, "mean": scores.mean}[method](axis=1, keepdims=True)
+    return _REDUCTIONS[method](scores, axis=1, keepdims=True)
 
 
 def best_lines(scores: Floats, drop_share: float) -> Mask:

@@ -14,6 +14,7 @@ from models.folder import BUNDLED
 from models.uniblock.training import Recipe, coverage, train
 
 TEXTS_PER_SOURCE = 600
+ADDED_SHARE = 0.1
 COHERENT = 2  # the least grade of a web page that counts as clean
 
 
@@ -26,11 +27,29 @@ def clean_sources(folder: Path) -> Iterator[pa.Table]:
             yield table.take(np.random.default_rng(0).permutation(len(table))[:TEXTS_PER_SOURCE])
 
 
+def with_additions(clean: pa.Table, english: list[str]) -> pa.Table:
+    """The sources are bare prose, but a report has tables of figures and a Korean paper has an English abstract."""
+    generator = np.random.default_rng(0)
+    sample = clean.take(generator.permutation(len(clean))[: round(ADDED_SHARE * len(clean))])
+    texts = []
+    for number, text in enumerate(sample["text"].to_pylist()):
+        addition = english[generator.integers(len(english))] if number % 2 else _table(text.split(), generator)
+        texts.append(f"{text}\n{addition[: generator.integers(len(text))]}")
+    return pa.concat_tables([clean, sample.set_column(0, "text", pa.array(texts))])
+
+
+def _table(words: list[str], generator: np.random.Generator) -> str:
+    columns = generator.choice(["{:,.0f}", "{:.1f}%", "${:,.2f}", "({:.0f})"], generator.integers(1, 7))
+    row = " | ".join(["{}", *columns])
+    figures = 10 ** generator.uniform(0, generator.uniform(2, 7), (len(words), len(columns)))
+    return "\n".join(row.format(word, *cells) for word, cells in zip(words, figures, strict=True))
+
+
 def main(data: Path) -> None:
-    for language in ("en", "ko"):
-        folder = data / "train" / language
-        model, figures = train(pa.concat_tables(clean_sources(folder)), Recipe())
-        figures["corpus"] = coverage(model, read_table([folder / "web"])["text"].combine_chunks())
+    clean = {language: pa.concat_tables(clean_sources(data / "train" / language)) for language in ("en", "ko")}
+    for language, table in clean.items():
+        model, figures = train(with_additions(table, clean["en"]["text"].to_pylist()), Recipe())
+        figures["corpus"] = coverage(model, read_table([data / "train" / language / "web"])["text"].combine_chunks())
         model.save(BUNDLED / f"uniblock-{language}", figures)
         typer.echo(json.dumps({language: figures}))
 

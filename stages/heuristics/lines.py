@@ -44,16 +44,18 @@ class Lines(NamedTuple):
 
 def line_measures(texts: pa.Array) -> Measures:
     data, bounds = Utf8.of(texts)
-    most = np.count_nonzero(data[bounds[0] : bounds[-1]] == _NEWLINE) + len(texts)
+    most = int(np.count_nonzero(data[bounds[0] : bounds[-1]] == _NEWLINE)) + len(texts)
     lines = Lines(*_split_lines(data, bounds, character_classes(), most))
+    punctuated, long = membership(LINE_ENDS)[lines.last], lines.lengths >= LONG_LINE
     kinds = {
         "bullet_lines": membership(BULLETS)[lines.first],
         "ellipsis_lines": lines.last == _ELLIPSIS,
-        "punctuated_lines": membership(LINE_ENDS)[lines.last] | (lines.lengths >= LONG_LINE),
+        "punctuated_lines": punctuated | long,
         "short_lines": lines.lengths <= SHORT_LINE,
     }
     return {
         **{name: ratio(totals(kind, lines.offsets), np.diff(lines.offsets)) for name, kind in kinds.items()},
+        "prose": totals(lines.lengths * (punctuated & long), lines.offsets),
         **_duplicates("line", lines.hashes, lines.lengths, lines.offsets),
         **_duplicates("paragraph", *_paragraphs(lines)),
     }

@@ -1,7 +1,6 @@
 """C4's removal of JavaScript notices, cookie banners and citation marks."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -33,10 +32,9 @@ def _without_notices(texts: pa.Array, patterns: Sequence[str], longest: int) -> 
     split = pc.split_pattern(texts, "\n")
     lines, offsets = split.flatten(), split.offsets.to_numpy().astype(np.int64)
     short = np.flatnonzero(pc.utf8_length(lines).to_numpy() <= longest)
-    candidates = lines.take(short)
-    # One at a time, because the automaton of their union is large enough to be twenty times slower.
-    matches = [pc.match_substring_regex(candidates, pattern, ignore_case=True) for pattern in patterns]
-    notices = short[reduce(pc.or_, matches).to_numpy(zero_copy_only=False)]
+    pattern = "|".join(f"(?:{pattern})" for pattern in patterns)
+    matched = pc.match_substring_regex(lines.take(short), pattern, ignore_case=True)
+    notices = short[matched.to_numpy(zero_copy_only=False)]
     if not len(notices):
         return texts, 0
     kept = np.ones(len(lines), np.bool_)

@@ -67,4 +67,5 @@ class HeuristicsSettings(Settings):
     longest_notice: NonNegativeInt
     remove_citation_marks: bool
     stop_words: PerLanguage[list[StopWord]]
+    enough_prose: NonNegativeInt | None
     rules: dict[Rule, PerLanguage[NonNegativeFloat | None]]

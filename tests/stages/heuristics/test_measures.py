@@ -41,6 +41,10 @@ def is_class(character, bits):
     return bool(character_classes()[ord(character)] & bits)
 
 
+def ends_well(line):
+    return line[-1] in LINE_ENDS and not line.endswith("...")
+
+
 def duplicates(unit, items, size):
     again = [item for place, item in enumerate(items) if item in items[:place]]
     return {
@@ -58,11 +62,12 @@ def test_lines(texts):
         kinds = {
             "bullet_lines": lambda line: line[0] in BULLETS,
             "ellipsis_lines": lambda line: line.endswith(("…", "...")),
-            "punctuated_lines": lambda line: (line[-1] in LINE_ENDS and line[-3:] != "...") or len(line) >= LONG_LINE,
+            "punctuated_lines": lambda line: ends_well(line) or len(line) >= LONG_LINE,
             "short_lines": lambda line: len(line) <= SHORT_LINE,
         }
         assert found == {
             **{name: share(sum(map(kind, lines)), len(lines)) for name, kind in kinds.items()},
+            "prose": sum(len(line) for line in lines if len(line) >= LONG_LINE and ends_well(line)),
             **duplicates("line", lines, len),
             **duplicates("paragraph", paragraphs, lambda paragraph: len("".join(paragraph))),
         }

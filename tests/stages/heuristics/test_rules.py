@@ -77,6 +77,13 @@ def test_each_language_has_its_own_threshold_and_null_is_off():
     assert outcome.columns["words"] == pa.array([len(PROSE.split())] * 3 + [0], pa.int32())
 
 
+def test_a_long_table_does_not_condemn_the_prose_beside_it():
+    table = lines("{} | 1,204 | 3.5%")
+    layout = ["min_alphabetic_words", "min_punctuated_lines", "max_short_lines"]
+    assert fails(f"{PROSE}\n{table}", enough_prose=len(PROSE) + 1)[:3] == layout
+    assert not set(fails(f"{PROSE}\n{table}", enough_prose=len(PROSE))) & set(layout)
+
+
 def test_an_empty_batch():
     assert len(build(Heuristics).apply(batch([])).columns["words"]) == 0
 
