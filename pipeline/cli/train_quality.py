@@ -1,0 +1,53 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from models.errors import InputError
+
+Files = list[Path] | None
+
+
+def command(
+    output: Annotated[Path, Option(help="The model's folder.")],
+    sample: Annotated[Files, Option(help="Ordinary web pages, for the teacher to label.")] = None,
+    good: Annotated[Files, Option(help="Text for the Good model: encyclopedias, textbooks, papers.")] = None,
+    bad: Annotated[Files, Option(help="Text for the Bad model: spam, chatter.")] = None,
+    good_model: Annotated[Path | None, Option(help="A ready KenLM model, in place of --good.")] = None,
+    bad_model: Annotated[Path | None, Option(help="A ready KenLM model, in place of --bad.")] = None,
+    tokeniser: Annotated[Path | None, Option(help="The ready models' SentencePiece model, if they had one.")] = None,
+    graded: Annotated[Files, Option(help="Pages with a `score`, higher for better. They refine the score.")] = None,
+    junk: Annotated[Files, Option(help="Pages to drop. With --keep, they refine the junk rule.")] = None,
+    keep: Annotated[Files, Option(help="Pages that the junk rule must spare.")] = None,
+    pass_mark: Annotated[float, Option(help="The lowest `score` that the figures count as good.")] = 2.5,
+    order: Annotated[int | None, Option(min=2, max=6, help="Of the n-gram models.")] = None,
+    vocabulary: Annotated[int | None, Option(min=500, help="The most pieces that the tokeniser may have.")] = None,
+) -> None:
+    """Fit a quality model for one language from Good and Bad KenLM, and print its held-out figures.
+
+    Repeat an option to give several files or folders.
+    """
+    import pyarrow as pa
+
+    from models.datasets import read_table
+    from models.quality import examples, training
+    from models.quality.language_model import LanguageModel
+    from models.quality.teacher import ORDER, VOCABULARY, Teacher
+    from models.quality.tokeniser import Tokeniser
+
+    roles = {examples.SAMPLE: sample, examples.GRADED: graded, examples.JUNK: junk, examples.KEEP: keep}
+    tables = [table for role, paths in roles.items() for table in examples.read_examples(role, paths or [])]
+    if not tables:
+        raise InputError("give --sample: ordinary web pages, which the teacher labels for the student")
+    pages = pa.concat_tables(tables)
+    training.check(pages)
+    if good and bad and not (good_model or bad_model or tokeniser):
+        corpora = [read_table(paths)["text"].to_pylist() for paths in (good, bad)]
+        teacher = Teacher.fit(corpora[0], corpora[1], order or ORDER, vocabulary or VOCABULARY)
+    elif good_model and bad_model and not (good or bad):
+        pieces = Tokeniser.load(tokeniser) if tokeniser else None
+        teacher = Teacher(LanguageModel(good_model, pieces), LanguageModel(bad_model, pieces))
+    else:
+        raise InputError("give either --good and --bad, or --good-model and --bad-model with their --tokeniser")
+    print(json.dumps(training.train(teacher, pages, output, pass_mark), ensure_ascii=False))

@@ -1,0 +1,53 @@
+"""Score how informative each document is, and drop junk."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+import numpy as np
+import pyarrow as pa
+from pydantic import Field
+
+from models.errors import InputError
+from models.folder import locate
+from models.quality.model import QualityModel
+from stages.base import Asset, Outcome, Settings, Stage, at_least, at_most, by_language, for_language
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class QualitySettings(Settings):
+    models: dict[str, Asset | None]
+    max_junk: dict[str, Probability]
+    min_score: dict[str, Probability]
+
+
+class Quality(Stage[QualitySettings]):
+    name = "quality"
+    columns: ClassVar = {"quality_score": pa.float32()}
+
+    def prepare(self, cache: Path) -> QualitySettings:
+        _ = self._models
+        return self.settings
+
+    @cached_property
+    def _models(self) -> dict[str, QualityModel]:
+        names = {language: self._model_name(language) for language in self.languages}
+        return {language: QualityModel.load(locate(name)) for language, name in names.items() if name is not None}
+
+    def _model_name(self, language: str) -> str | None:
+        if language not in self.settings.models and "default" not in self.settings.models:
+            raise InputError(
+                f"quality.models.{language} is not set: name a folder from `lpdata train quality`, or null"
+            )
+        return for_language(self.settings.models, language)
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        score, junk, min_score, max_junk = np.full((4, len(documents)), np.nan, np.float32)
+        for language, rows in by_language(documents):
+            if model := self._models.get(language):
+                score[rows], junk[rows] = model.predict(documents["text"].take(rows))
+                min_score[rows] = for_language(self.settings.min_score, language)
+                max_junk[rows] = for_language(self.settings.max_junk, language)
+        checks = [at_most("max_junk", junk, max_junk), at_least("min_score", score, min_score)]
+        return Outcome(checks, {"quality_score": pa.array(score, mask=np.isnan(score))})
