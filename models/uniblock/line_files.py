@@ -64,8 +64,11 @@ def write_lines(files: Sequence[Path], kept: Mask, folder: Path) -> None:
 def _scores(file: Path, model: UniblockModel) -> Iterator[Floats]:
     try:
         with _lines(file) as lines:
-            if lines.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            head = lines.peek()
+            if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise InputError(f"{file} is UTF-16; save it again as UTF-8")
+            if b"\r" in head[:-1] and b"\n" not in head:
+                raise InputError(f"{file} ends its lines with CR alone; save it again with LF or CRLF")
             while batch := list(islice(lines, _BATCH_LINES)):
                 # Bytes that are not UTF-8 become U+FFFD and score badly: they are what the filter is for.
                 yield model.predict(pa.array([normalise(line.decode(errors="replace")).strip() for line in batch]))

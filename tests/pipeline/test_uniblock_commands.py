@@ -70,6 +70,7 @@ def test_kept_lines_are_copied_byte_for_byte():
         (f"score left.txt empty.txt {MODEL} {MODEL}", "left.txt has 5, empty.txt has 0"),
         (f"score missing.txt {MODEL}", "missing.txt cannot be read"),
         (f"score wide.txt {MODEL}", "UTF-16"),
+        (f"score mac.txt {MODEL}", "CR alone"),
         (f"filter {BOTH} --output out", "give one of"),
         (f"filter {BOTH} --output out --min-score nan", "finite"),
         (f"filter {BOTH} --output out --min-score 0 --combine weighted --weight 1", "--weight for each file"),
@@ -80,6 +81,7 @@ def test_kept_lines_are_copied_byte_for_byte():
 )
 def test_wrong_use_is_named(command, cause):
     Path("empty.txt").touch()
+    Path("mac.txt").write_text(f"{GOOD}\r{GOOD}\r")
     Path("wide.txt").write_text(GOOD, "utf-16")
     with pytest.raises(InputError, match=cause):
         run(command)
