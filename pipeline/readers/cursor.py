@@ -36,6 +36,10 @@ class Cursor:
         """Where a record that starts here is found: its gzip member if it opens one, else its position."""
         return self._members[0][1] if self._members and self._members[0][0] == self.position else self.position
 
+    @property
+    def buffered(self) -> int:
+        return len(self._window)
+
     def has_more(self) -> bool:
         """Whether any bytes are left, crossing and reporting the gaps that come before them."""
         while not self.peek(1):

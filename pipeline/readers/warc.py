@@ -87,8 +87,11 @@ def _is_one_head(fields: Fields) -> bool:
 
 def _ends_at(content: Cursor, end: int) -> bool:
     """Whether a block of the declared length is followed by what follows a record."""
-    if content.peek(end + len(_RECORD_END))[end:] == _RECORD_END:
-        return True
+    is_closed = content.peek(end + len(_RECORD_END))[end:] == _RECORD_END
+    if is_closed and content.buffered == end + len(_RECORD_END):
+        return True  # its gzip member ends here too, and looking beyond would copy the record
     ahead = content.peek(end + 32)
     match = _LOOSE_END.match(ahead, end) if len(ahead) >= end else None  # some writers miscount the blank lines
-    return bool(match and not (match["last"] is not None and content.gap))
+    if match:
+        return is_closed or match["last"] is None or not content.gap
+    return is_closed and not RECORD_START.search(ahead, 1, end)  # a cut record can end on a later one's blank line
