@@ -26,7 +26,7 @@ def inflate_gzip(file: Cursor) -> Iterator[Piece | Gap]:
     reread = 0
     while file.peek(1):
         start = file.position
-        if file.peek(1) == b"\x00" and not file.skip_to(_NOT_PADDING):
+        if file.peek(1)[0] == 0 and not file.skip_to(_NOT_PADDING):
             return
         if file.position == start and GZIP_MAGIC.startswith(file.peek(len(GZIP_MAGIC))):
             if not (overrun := (yield from _member(file))):
@@ -54,7 +54,7 @@ def _member(file: Cursor) -> Generator[Piece | Gap, None, int]:
             if data:
                 held.append(data)
                 size += len(data)
-    except IsalError:
+    except IsalError:  # type: ignore[misc]  # its stub declares an instance
         # The last piece is withheld, so that the record which ends a corrupt member never looks whole.
         yield Piece(b"".join((held if offset is None else _salvage(file))[:-1]), offset)
         yield Gap(f"the gzip member at byte {start} is corrupt")
@@ -70,7 +70,7 @@ def _member(file: Cursor) -> Generator[Piece | Gap, None, int]:
 def _salvage(file: Cursor) -> list[bytes]:
     """A step that fails gives no output, so go over the member again in small ones."""
     pieces: list[bytes] = []
-    with suppress(IsalError):
+    with suppress(IsalError):  # type: ignore[arg-type]
         pieces.extend(filter(None, _Inflater(file).inflate(_FINE_STEP)))
     return pieces
 
