@@ -1,6 +1,6 @@
 """MinHash signatures and LSH band keys. They are stored in the index: a change to any hash needs a new `_VERSION`."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -39,7 +39,7 @@ class MinHash(Stage[MinHashSettings]):
     """
 
     name = "minhash"
-    columns = {"bands": pa.binary(), "signature": pa.binary()}
+    columns: ClassVar = {"bands": pa.binary(), "signature": pa.binary()}
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         bands, rows, texts = self.settings.bands, self.settings.rows, documents["text"]
@@ -63,8 +63,8 @@ def _shingles(texts: pa.Array, size: int) -> tuple[Minima, Offsets]:
     hashes, offsets = Shingles.of(split_words(texts), size)
     is_short = np.diff(offsets) == 0
     exact = [xxhash.xxh3_64_intdigest((text or "").encode()) for text in texts.filter(is_short).to_pylist()]
-    hashes = np.insert(hashes.astype(np.uint32), offsets[:-1][is_short], np.array(exact, np.uint64).astype(np.uint32))
-    return hashes, offsets + np.concatenate([[0], is_short.cumsum()])
+    hashes = np.insert(hashes, offsets[:-1][is_short], np.array(exact, np.uint64))
+    return hashes.astype(np.uint32), offsets + np.concatenate([[0], is_short.cumsum()])
 
 
 def _binary(matrix: NDArray[Any]) -> pa.BinaryArray:

@@ -1,9 +1,8 @@
 """Count each document's tokens with the tokenizer of the model that it is meant for."""
 
-import os
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import pyarrow as pa
 
@@ -12,7 +11,7 @@ from models.folder import locate
 from stages.base import Asset, Outcome, Settings, Stage
 
 if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+    from tokenizers import CompiledTokenizer
 
 
 class TokensSettings(Settings):
@@ -21,7 +20,7 @@ class TokensSettings(Settings):
 
 class Tokens(Stage[TokensSettings]):
     name = "tokens"
-    columns = {"tokens": pa.int32()}
+    columns: ClassVar = {"tokens": pa.int32()}
 
     def prepare(self, cache: Path) -> TokensSettings:
         _ = self._tokenizer
@@ -30,27 +29,23 @@ class Tokens(Stage[TokensSettings]):
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         if self._tokenizer is None:
             return Outcome(columns={"tokens": pa.nulls(len(documents), pa.int32())})
-        # One text at a time, because an encoding takes a hundred times the memory of its text.
-        encode, texts = self._tokenizer.encode_batch_fast, documents["text"].fill_null("").to_pylist()
-        counts = [len(encode([text], add_special_tokens=False)[0]) for text in texts]
+        # Not `encode_batch`, which starts a thread for each core: Spark already runs a worker on each.
+        encode = partial(self._tokenizer.encode, add_special_tokens=False, padding=None, truncation=None)
+        counts = [len(encode(text)) for text in documents["text"].fill_null("").to_pylist()]
         return Outcome(columns={"tokens": pa.array(counts, pa.int32())})
 
     @cached_property
-    def _tokenizer(self) -> "Tokenizer | None":
+    def _tokenizer(self) -> "CompiledTokenizer | None":
         return _load(locate(self.settings.tokenizer)) if self.settings.tokenizer else None
 
 
-def _load(path: Path) -> "Tokenizer":
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # Spark already runs a worker on each core
+def _load(path: Path) -> "CompiledTokenizer":
     try:
         from tokenizers import Tokenizer
     except ImportError as error:
         raise missing_extra("hub", "tokens.tokenizer") from error
     file = path / "tokenizer.json" if path.is_dir() else path
     try:
-        tokenizer = Tokenizer.from_buffer(file.read_bytes())
+        return Tokenizer.from_str(file.read_text("utf-8-sig")).compile()
     except (OSError, ValueError) as error:
         raise InputError(f"tokens.tokenizer: {file} cannot be read as a tokenizer.json: {error}") from error
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer

@@ -1,4 +1,4 @@
 tokens:
-  # A tokenizer.json, or a folder that holds one. Without it the tokens column is null: counts differ from model to
-  # model, and tokenising costs more than all other stages together.
+  # A tokenizer.json, or a folder that holds one. Without it the tokens column is null, because counts differ from
+  # model to model.
   tokenizer: null

@@ -16,6 +16,7 @@ from stages.lines.table import DIGITS, DIVIDED, PROSE, LineTable
 
 _MOST_STRAYS = 2  # lines of a page's own, such as a title or a timestamp, that a run can continue past
 _HEADING_BYTES = 48  # a longer line is no heading, and a shorter run past a stray is no menu
+_BODY_BYTES = 400  # this much prose is a body, however long the menus around it
 _SHARED_ARTICLE_BYTES = 1000  # this much recurring prose at the top is an article above its comments, not a notice
 
 
@@ -38,7 +39,7 @@ class Lines(Stage[LinesSettings]):
         lines = LineTable.of(chosen, sites[compared])
         cleaned = lines.join(chosen, ~self._boilerplate(lines))
         emptied = np.zeros(len(texts), bool)
-        emptied[compared] = pc.binary_length(cleaned).to_numpy() == 0
+        emptied[compared] = (pc.binary_length(cleaned).to_numpy() == 0) & (np.diff(lines.offsets) > 0)
         return Outcome([Check("only_boilerplate", emptied)], {"text": pc.replace_with_mask(texts, compared, cleaned)})
 
     def _boilerplate(self, lines: LineTable) -> Mask:
@@ -57,8 +58,10 @@ class Lines(Stage[LinesSettings]):
         every = np.ones(len(ids), bool)
         recurring = on_enough_pages(every)
         head, tail = _edge_runs(recurring, recurring, sizes, lines.traits, lines.offsets)
-        has_own_body = page_bytes(~(head | tail)) >= self.settings.min_own_share * page_bytes(every)
-        has_own_body &= page_bytes(head & (lines.traits & PROSE > 0)) < _SHARED_ARTICLE_BYTES
+        own, prose, share = ~(head | tail), lines.traits & PROSE > 0, self.settings.min_own_share
+        has_own_body = page_bytes(own) >= share * page_bytes(every)
+        has_own_body |= page_bytes(own & prose & ~recurring) >= np.maximum(share * page_bytes(prose), _BODY_BYTES)
+        has_own_body &= page_bytes(head & prose) < _SHARED_ARTICLE_BYTES
         opens, closes = on_enough_pages(head & has_own_body[page_of]), on_enough_pages(tail & has_own_body[page_of])
         head, tail = _edge_runs(opens, closes, sizes, lines.traits, lines.offsets)
         return (head | tail) & ~_first_headings(head, tail, recurring, sizes, lines.traits, lines.offsets)

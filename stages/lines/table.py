@@ -80,9 +80,8 @@ def _join_lines(
         first, last = offsets[text], offsets[text + 1] - 1
         for line in range(first, last + 1):
             if kept[line]:
-                start = (
-                    bounds[text] if line == first else ends[line - 1] if size > joined_bounds[text] else starts[line]
-                )
+                start = starts[line] if size == joined_bounds[text] else ends[line - 1]  # with the gap above it
+                start = bounds[text] if line == first else start
                 piece = data[start : bounds[text + 1] if line == last else ends[line]]
                 target = joined[size : size + len(piece)]
                 for at in range(len(piece)):

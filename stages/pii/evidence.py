@@ -6,8 +6,8 @@ import re
 from stages.pii.matching import Candidate
 
 _PHONE_LABEL = (
-    r"(?:\b(?:tel|(?:tele|cell)?phones?|ph|fax|facsimile|mobile|mob|cell|call|dial|whatsapp|(?:hot|help)line|"
-    r"toll.free|tty|sms)\b|\b[tpf] ?:|전화|문의|연락처|팩스|휴대폰|핸드폰|콜센터|고객센터|[☎☏✆📞])"
+    r"(?:\b(?:tel|(?:tele|cell)?phones?|ph|fax|facsimile|mobile|mob|cell|(?:call|dial)(?:ing)?|whatsapp|(?:hot|help)line|"
+    r"toll.free|tty|sms)\b|(?<!\S)[tpf] ?:|전화|문의|연락처|팩스|휴대폰|핸드폰|(?:콜|고객|상담)센터|[☎☏✆📞])"
     r"(?:[^a-z\d가-힣]|\b(?:us|me|on|at|is|no|number|now|free|today)\b|번호|[는은처]){0,12}"
 )
 _OTHER_LABEL = (
@@ -47,8 +47,8 @@ def is_ipv4(found: Candidate) -> bool:
 
 
 def is_ipv6(found: Candidate) -> bool:
-    """A digit tells it from `Face::add`."""
-    return bool(found.digits) and _is_host_address(found.text)
+    """Public and private networks start with 2, fd or fe80, unlike `Face::add` and `a[1000::2]`."""
+    return bool(re.match(r"(?i)2[0-9a-c]\w\w:\w|fd|fe80", found.text)) and _is_host_address(found.text)
 
 
 def is_card(found: Candidate) -> bool:
@@ -101,7 +101,9 @@ def is_korean_service_phone(found: Candidate) -> bool:
 
 
 def is_labelled_phone(found: Candidate) -> bool:
-    return not _DATE_OR_YEARS.match(found.text) and found.follows(_PHONE_LABEL) and not found.precedes(_UNIT)
+    if _DATE_OR_YEARS.match(found.text) or found.precedes(_UNIT):
+        return False
+    return found.follows(_PHONE_LABEL) or found.precedes(r" ?\((?:phone|tel|fax|mobile|cell)\)")
 
 
 def _is_other(found: Candidate) -> bool:

@@ -1,4 +1,4 @@
-"""Replace personal data with the name of its kind. Kernels find the spots worth reading, and Python reads only those."""
+"""Replace personal data with the name of its kind. Kernels find the few spots that Python then reads."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence

@@ -17,6 +17,7 @@ from stages.sites.parts import UrlParts, without_www
 
 _HOST = r"^(?:(?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+|\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|localhost)$"
 _TOP_LEVEL_DOMAIN = r"^\*?\.[A-Za-z]{2,}$"
+_EMAIL = r"^[^/]*@"
 _DOT, _SLASH, _QUESTION_MARK, _AMPERSAND = b"./?&"
 
 
@@ -66,6 +67,7 @@ def entry_keys(entries: pa.StringArray) -> tuple[Hashes, Mask]:
     had_www = np.flatnonzero(is_domain & _mask(pc.not_equal(written, hosts)))
     is_domain[had_www] = [not is_shared(host) for host in hosts.take(had_www).to_pylist()]
     valid = _mask(pc.match_substring_regex(hosts, _HOST)) | _mask(pc.match_substring_regex(entries, _TOP_LEVEL_DOMAIN))
+    valid &= ~_mask(pc.match_substring_regex(entries, _EMAIL))  # which would be read as a user at a host
     return keys[np.where(is_domain, domain_ends, offsets[1:]) - 1], valid
 
 

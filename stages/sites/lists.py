@@ -87,8 +87,8 @@ def _list_keys(file: Path) -> Iterator[Hashes]:
                     raise _no_address(file, *batch[row])
             started |= bool(len(listing))
             yield keys[valid][first] if is_table else keys[valid]
-    if title and not started:
-        raise _no_address(file, *title)
+    if not started:  # a failed export must not pass for a list that blocks nothing
+        raise _no_address(file, *title) if title else InputError(f"{file} lists no addresses")
 
 
 def _no_address(file: Path, number: int, cells: list[str]) -> InputError:

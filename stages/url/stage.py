@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 import pyarrow as pa
 
@@ -25,7 +26,7 @@ class UrlFilterSettings(Settings):
 
 class UrlFilter(Stage[UrlFilterSettings]):
     name = "url"
-    columns = {"site": pa.string()}
+    columns: ClassVar = {"site": pa.string()}
 
     def prepare(self, cache: Path) -> UrlFilterSettings:
         lists = {"blocklists": self.settings.blocklists, "allowlists": self.settings.allowlists}
