@@ -1,5 +1,6 @@
 """The URL filter: blocklists and word rules."""
 
+from stages.sites import AddressList
 from stages.url.stage import UrlFilter, UrlFilterSettings
 
-__all__ = ["UrlFilter", "UrlFilterSettings"]
+__all__ = ["AddressList", "UrlFilter", "UrlFilterSettings"]
