@@ -1,0 +1,48 @@
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from models.errors import InputError
+from pipeline.cli.options import ConfigFile, Overrides
+
+
+def command(
+    inputs: Annotated[list[Path], Argument(help="A corpus, or JSON Lines, Parquet, CSV or text files.")],
+    output: Annotated[Path, Option(help="The .jsonl file to write, or to go on with.")],
+    endpoint: Annotated[str, Option(envvar="OPENAI_BASE_URL", help="Such as http://localhost:8000/v1.")],
+    model: Annotated[str, Option(help="The model's name at the endpoint.")],
+    classes: Annotated[Path | None, Option(help="Class descriptions, laid out like conf/classes.yaml.")] = None,
+    sample: Annotated[int, Option(min=1, help="How many documents to label.")] = 1000,
+    language: Annotated[str | None, Option(help="Sample only rows with this `language`.")] = None,
+    seed: Annotated[int, Option(min=0, help="Another seed gives another sample.")] = 0,
+    characters: Annotated[int, Option(min=1, help="How much of each document the model reads.")] = 2000,
+    concurrency: Annotated[int, Option(min=1, max=256, help="Requests at a time.")] = 4,
+    temperature: Annotated[float, Option(min=0, help="Some reasoning models take only 1.")] = 0,
+    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for one answer.")] = 120,
+    config: ConfigFile = None,
+    overrides: Overrides = None,
+) -> None:
+    """Have a language model label a sample of documents, for `lpdata train`.
+
+    The key, if the endpoint needs one, is read from OPENAI_API_KEY. Run the same command again to resume.
+    """
+    from models.datasets import read_rows
+    from pipeline.config import load_config
+    from pipeline.labelling.chat import Chat
+    from pipeline.labelling.classes import DEFAULT_CLASSES, Classes
+    from pipeline.labelling.job import Labeller
+    from pipeline.labelling.sample import sample_rows
+
+    if output.suffix != ".jsonl":
+        raise InputError(f"--output must end in .jsonl, and {output} does not")
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    chat = Chat(endpoint, model, temperature, timeout, load_config(config, overrides).storage, key)
+    labeller = Labeller(chat, Classes.load(classes or DEFAULT_CLASSES), characters, concurrency)
+    rows = read_rows(inputs, ["text", "language"] if language else ["text"], ["url", "language"])
+    documents = sample_rows((row for row in rows if not language or row["language"] == language), sample, seed)
+    if not documents:
+        raise InputError("the input holds no documents" + (f" with language {language}" if language else ""))
+    print(json.dumps(labeller.label(documents, output)._asdict(), ensure_ascii=False))
