@@ -1,0 +1,1 @@
+"""How well the configured models and rules do on a user's own files."""

@@ -1,0 +1,82 @@
+"""Everything that the pipeline's own scorer finds in a table of examples."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from pipeline.config import Config
+from pipeline.scoring import Scorer
+from stages.base import Mask
+from stages.domain import Domain
+from stages.extract import Extract
+from stages.heuristics import Heuristics, Notices
+from stages.language import Language
+from stages.quality import Quality
+from stages.uniblock import Uniblock
+
+BATCH_ROWS = 256
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """One rule's result for each example. NaN stands for a number that the rule did not give."""
+
+    failed: Mask
+    value: NDArray[np.float64]
+    threshold: NDArray[np.float64]
+
+    @classmethod
+    def blank(cls, size: int) -> "Verdicts":
+        return cls(np.zeros(size, np.bool_), np.full(size, np.nan), np.full(size, np.nan))
+
+    def __getitem__(self, rows: Mask) -> "Verdicts":
+        return Verdicts(self.failed[rows], self.value[rows], self.threshold[rows])
+
+
+@dataclass(frozen=True)
+class Measures:
+    scores: pa.Table
+    rules: dict[str, Verdicts]  # of the stage that is evaluated
+    languages: tuple[str, ...]  # those that are kept
+
+    @classmethod
+    def of(cls, examples: pa.Table, stage: str, config: Config) -> "Measures":
+        scorer = _scorer_for(stage, config)
+        rules: dict[str, Verdicts] = defaultdict(lambda: Verdicts.blank(len(examples)))
+        batches, start = [], 0
+        for batch in examples.select(["text", "url"]).to_batches(BATCH_ROWS):
+            scored, checks = scorer.measure(batch)
+            rows = slice(start, start := start + len(batch))
+            batches.append(scored.drop_columns("text"))
+            for check in (check for name, check in checks if name == stage):
+                verdicts = rules[check.rule]
+                verdicts.failed[rows], verdicts.value[rows] = check.failed, check.value
+                verdicts.threshold[rows] = check.threshold
+        return cls(pa.Table.from_batches(batches), dict(rules), config.language.keep)
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self.scores[column].to_numpy()
+
+    @property
+    def passed(self) -> Mask:
+        """Whether each example breaks no rule of the stage."""
+        return ~np.any([np.zeros(len(self.scores), np.bool_), *(rule.failed for rule in self.rules.values())], axis=0)
+
+    def by_language(self) -> Iterator[tuple[str, Mask]]:
+        """Each kept language that was found, with its examples."""
+        for language in self.languages:
+            if (rows := self["language"] == language).any():
+                yield language, rows
+
+
+def _scorer_for(stage: str, config: Config) -> Scorer:
+    """Without the other models, so that a new language's first one can be measured before the rest exist."""
+    if stage == Language.name:
+        return Scorer(config, [Extract, Language])
+    own = [kind for kind in (Heuristics, Uniblock, Quality, Domain) if kind.name == stage]
+    return Scorer(config, [Extract, Language, Notices, *own] if own else ())
