@@ -1,0 +1,203 @@
+import shutil
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
+from ruamel.yaml import YAML
+from selectolax.lexbor import LexborHTMLParser
+
+from pipeline.config import defaults, merge
+from pipeline.corpus.manifest import CoveredShard, Manifest, StoredFile
+from pipeline.insights import Example, Histogram, Insights
+from pipeline.report import render_card, render_report, warnings
+from pipeline.report.histograms import MOST_BARS, chart_of
+
+PARTS = [(language, domain) for language in ("en", "ko") for domain in ("finance", "law", "medical", "other")]
+FINISHED = datetime(2024, 3, 1, tzinfo=UTC)
+MARKUP = '</blockquote></style><script>document.title="ran"</script><img src=x onerror="alert(1)">{{ 7 * 7 }}'
+KOREAN = "대법원은 임대차 계약이 유효하다고 판단하였다."
+
+
+def manifest(dump="first", parts=PARTS, dropped=None, settings=None, scale=1, **fields):
+    dropped = dropped or {"language/cld2": 900, "heuristics/min_words": 30, "quality/min_score": 20}
+    files = {
+        f"corpus/language={language}/domain={domain}/dump={dump}/0.parquet": StoredFile(
+            kind="corpus",
+            rows=10 * scale,
+            words=3000 * scale,
+            bytes=1,
+            first="",
+            last="",
+            language=language,
+            domain=domain,
+        )
+        for language, domain in parts
+    }
+    made = {
+        "dump": dump,
+        "lpdata_version": "0.1.0",
+        "finished_at": FINISHED,
+        "records": (10 * len(parts) + sum(dropped.values())) * scale,
+        "kept": 10 * len(parts) * scale,
+        "dropped": {rule: count * scale for rule, count in dropped.items()},
+        "counts": {"pii/email": 3},
+        "stages": ["read", "url", "language", "heuristics", "quality", "domain"],
+        "seconds": {"shuffle": 1800, "read": 5400},
+        "wall_seconds": 60,
+        "reused_passes": [],
+        "damaged": [],
+        "damage": {},
+        "unreachable": {},
+        "revision": "r",
+        "compared": {},
+        "favoured": {},
+        "minhash_scheme": None,
+        "fingerprint": "f",
+        "config": merge(defaults(), settings or {}),
+        "models": {},
+        "inputs": ["/home/private/crawl.warc.gz", "cc:CC-MAIN-2024-10"],
+        "limit": None,
+        "available_shards": 1,
+        "shards": {"crawl.warc.gz": CoveredShard(size=1, version="1", checksum="c")},
+        "files": files,
+    }
+    return Manifest(**made | fields)
+
+
+def example(text, url="https://a.test/", language="en"):
+    return Example(id="1", url=url, language=language, text=text, value=49, threshold=50)
+
+
+def rows(html, section):
+    found = LexborHTMLParser(html).css(f"#{section} tbody tr")
+    return [[text for cell in row.css("th, td") if (text := cell.text(strip=True))] for row in found]
+
+
+def test_tables_give_the_manifests_figures():
+    first, second = manifest(), manifest("second", PARTS[:1], finished_at=FINISHED + timedelta(1))
+    html = render_report(first, Insights(sites=Counter({"b.test": 8, "a.test": 20})), [second, first])
+    assert rows(html, "funnel")[2:6] == [
+        ["language", "900", "87.4%", "130"],
+        ["cld2", "900", "87.4%"],
+        ["heuristics", "30", "23.1%", "100"],
+        ["min_words", "30", "23.1%"],
+    ]
+    assert rows(html, "corpus")[1] == ["law", "10", "3,000", "10", "3,000"]
+    assert rows(html, "time") == [["read", "90.0 min", "75.0%", "$0.1260"], ["shuffle", "30.0 min", "25.0%", "$0.0420"]]
+    assert rows(html, "sites") == [["a.test", "20", "25.0%"], ["b.test", "8", "10.0%"]]
+    assert rows(html, "growth") == [["first", "80", "24,000", "24,000"], ["second", "10", "3,000", "27,000"]]
+
+
+def test_a_dump_without_records_has_a_report_and_a_card():
+    empty = manifest(parts=[], records=0, seconds={"read": 0}).model_copy(update={"dropped": {}})
+    assert "The dump is empty" in render_report(empty, Insights(), [empty])
+    assert "configs" not in front_matter(render_card([empty]))
+
+
+def test_the_size_does_not_grow_with_the_corpus():
+    def size(scale):
+        dump = manifest(scale=scale, damaged=[f"{n}.warc.gz" for n in range(scale)])
+        insights = Insights(
+            sites=Counter({f"{n}.test": n for n in range(scale)}),
+            histograms={"quality_score/en": Histogram(counts=Counter({n / 100: 1 for n in range(scale)}))},
+            passed={"quality/min_score": [example("word " * scale)] * scale},
+        )
+        return len(render_report(dump, insights, [dump] * scale))
+
+    assert size(4000) < 1.05 * size(400)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, None),
+        ({"parts": PARTS[:4]}, "The language ko came out empty"),
+        ({"parts": PARTS[:5]}, "In ko, law, medical came out empty"),
+        ({"parts": PARTS[:5], "settings": {"domain": {"keep": ["finance"]}}}, None),
+        ({"parts": PARTS[:5], "settings": {"domain": {"models": {"ko": None}}}}, None),
+        ({"dropped": {"quality/min_score": 320}}, "quality/min_score dropped 320 of the 400 records"),
+        ({"damaged": list("abcde")}, "a, b, c and 2 more"),
+        ({"unreachable": {"lost.warc.gz": "HTTP 404"}, "available_shards": 2}, "left out: lost.warc.gz"),
+        ({"available_shards": 9}, "covers 1 of 9 shards"),
+        ({"stale": True}, "stale"),
+    ],
+)
+def test_warnings(changes, expected):
+    assert [expected in warning for warning in warnings(manifest(**changes))] == ([True] if expected else [])
+
+
+hundredths = st.integers(-(10**7), 10**4).map(lambda number: number / 100)
+
+
+@given(st.dictionaries(hundredths, st.integers(1, 1000), min_size=1), st.none() | hundredths)
+def test_bars_hold_every_document_on_its_side_of_the_threshold(counts, threshold):
+    bars = chart_of(Histogram(counts=Counter(counts), threshold=threshold)).bars
+    below = sum(count for score, count in counts.items() if threshold is not None and score < threshold)
+    assert len(bars) <= MOST_BARS
+    assert sum(bar.documents for bar in bars) == sum(counts.values())
+    assert sum(bar.documents for bar in bars if bar.dropped) == below
+
+
+def front_matter(card):
+    return YAML(typ="safe").load(card.split("---\n")[1])
+
+
+def test_the_card_sums_dumps_and_names_no_private_folder():
+    unmasked = manifest("a|<b>", [("en", "law"), ("no", "law")], settings={"pii": {"enabled": False}})
+    card = render_card([manifest(parts=PARTS[1:2]), unmasked])
+    assert front_matter(card)["language"] == ["en", "no"]
+    assert {config["config_name"]: config["data_files"] for config in front_matter(card)["configs"]} == {
+        "default": "corpus/*/*/*/*.parquet",
+        "en-law": "corpus/language=en/domain=law/*/*.parquet",
+        "no-law": "corpus/language=no/domain=law/*/*.parquet",
+    }
+    assert "| en-law | en | law | 20 | 6,000 |\n" in card
+    assert r"| a\|\<b\> | crawl.warc.gz, cc:CC-MAIN-2024-10 | 1 of 1 | 970 | 20 | nothing |" in card
+    assert "private" not in card
+
+
+@pytest.fixture
+def page():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=offline)
+        yield browser.new_page(offline=True)
+        browser.close()
+
+
+def test_in_a_browser_page_text_stays_text(page, tmp_path):
+    dump = manifest(MARKUP, dropped={"url/blocklist": 1, "heuristics/min_words": 30}, damaged=[MARKUP])
+    insights = Insights(
+        dropped={
+            "url/blocklist": [example(None, "https://blocked.test/")],
+            "heuristics/min_words": [example(MARKUP, "javascript:alert(1)", MARKUP), example("w" * 5000, None)],
+        },
+        passed={"heuristics/min_words": [example(KOREAN, f'https://a.test/"{MARKUP}', "ko")]},
+        histograms={
+            f"quality_score/{language}": Histogram(counts=Counter({0.1: 2, 0.9: 5}), threshold=0.5)
+            for language in ("en", "ko", "fr")
+        },
+        sites=Counter({MARKUP: 1}),
+    )
+    report = tmp_path / "report.html"
+    report.write_text(render_report(dump, insights, [dump]), "utf-8")
+    events = []
+    for event in ("request", "console", "pageerror", "dialog"):
+        page.on(event, lambda happening: events.append(getattr(happening, "url", happening)))
+    page.goto(report.as_uri())
+
+    page.click("#funnel >> text=min_words")
+    assert page.get_by_text(KOREAN).is_visible()
+    assert page.locator("blockquote").first.inner_text() == MARKUP
+    assert page.locator("script, img").count() == 0
+    assert page.eval_on_selector_all("article a", "links => links.map(link => link.host)") == ["a.test"]
+    assert page.locator("svg .threshold").count() == page.locator("svg rect.dropped").count() == 2
+    assert events == [report.as_uri()]
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
