@@ -50,3 +50,9 @@ def rebatch(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Itera
 def join(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
     filled = [batch for batch in batches if len(batch)] or batches[:1]
     return filled[0] if len(filled) == 1 else pa.concat_batches(filled)
+
+
+def count_values(column: pa.Array) -> dict[str, int]:
+    """Nulls are not counted."""
+    values, counts = column.drop_null().value_counts().flatten()
+    return dict(zip(values.to_pylist(), counts.to_pylist(), strict=True))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -29,6 +28,8 @@ from stages.url import UrlFilterSettings
 
 SectionType = TypeVar("SectionType", bound=Section)
 Tree = dict[str, Any]
+
+DEFAULTS = Path(__file__).parents[1] / "conf" / "default.yaml"
 
 
 class RunSettings(Section):
@@ -74,7 +75,7 @@ def load_config(file: Path | None = None, overrides: Sequence[str] | None = None
 
 
 def defaults() -> Tree:
-    tree = _parse((files("conf") / "default.yaml").read_bytes(), "default.yaml")
+    tree = _read(DEFAULTS)
     for section in (Path(__file__).parents[1] / "conf/sections").glob("*.yaml"):
         tree |= _read(section)
     return tree

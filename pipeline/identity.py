@@ -3,9 +3,7 @@
 Files are sorted by id, so every capture of an address is found in one place. Ids are stored: never change them.
 """
 
-import re
 from itertools import pairwise
-from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -14,15 +12,11 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from models.text import Hashes, Utf8
-
-_ADDRESS = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://)?(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
+from stages.sites import page_name
 
 
 def id_prefix(url: str) -> str:
-    """The same with or without the scheme, `www.`, a fragment, a last slash or percent-encoding."""
-    parts = _ADDRESS.match(url)
-    assert parts  # every part of the pattern may be empty
-    return xxh3_64_hexdigest(unquote(parts[1].lower() + parts[2]).rstrip().rstrip("/").encode(errors="replace"))
+    return xxh3_64_hexdigest(page_name(url).encode(errors="replace"))
 
 
 def make_ids(urls: pa.Array, times: pa.Array, text_hashes: Hashes) -> pa.StringArray:

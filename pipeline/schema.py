@@ -57,6 +57,13 @@ def subset(schema: pa.Schema, names: Iterable[str]) -> pa.Schema:
     return pa.schema(map(schema.field, names))
 
 
+EXTRACTED = subset(  # what is known of a record when it is shuffled to its site
+    DOCUMENT,
+    [
+        *("id", "url", "site", "fetched_at", "text", "text_hash", "truncated", "source_file", "source_offset"),
+        *("language", "language_score", "stage", "rule", "value", "threshold"),
+    ],
+)
 CORPUS = subset(DOCUMENT, DOCUMENT.names[: DOCUMENT.names.index("language")])  # its folders name the rest
 LEDGER = subset(
     DOCUMENT,

@@ -28,6 +28,8 @@ class Tally(BaseModel):
     sizes: Counter[str] = Field(default_factory=Counter)  # bytes that the next pass plans by
     favoured: Counter[str] = Field(default_factory=Counter)  # copies dropped in favour of each other dump
     id_sum: int = 0
+    input_bytes: int = 0
+    shuffle_bytes: int = 0
     checksums: dict[str, str] = Field(default_factory=dict)  # by shard
     damage: dict[str, list[str]] = Field(default_factory=dict)  # by shard
     unreachable: dict[str, str] = Field(default_factory=dict)  # by shard
@@ -39,6 +41,8 @@ class Tally(BaseModel):
     def add(self, other: "Tally") -> None:
         self.records += other.records
         self.alive += other.alive
+        self.input_bytes += other.input_bytes
+        self.shuffle_bytes += other.shuffle_bytes
         self.id_sum = (self.id_sum + other.id_sum) % 2**64
         for name in ("dropped", "counts", "sizes", "favoured"):
             getattr(self, name).update(getattr(other, name))

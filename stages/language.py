@@ -61,6 +61,7 @@ class CrawlerLanguage(Stage[LanguageSettings]):
     """Spares extraction for a page in which the crawler's own detector found none of the kept languages."""
 
     name = "language"
+    depends_on: ClassVar = {"keep", "trust_cld2", "cld2_languages"}
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         keep = self.settings.keep

@@ -39,6 +39,7 @@ class MinHash(Stage[MinHashSettings]):
     """
 
     name = "minhash"
+    depends_on: ClassVar = {"bands", "rows", "shingle_words"}
     columns: ClassVar = {"bands": pa.binary(), "signature": pa.binary()}
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:

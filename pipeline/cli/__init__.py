@@ -3,11 +3,11 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
 from models.errors import LpdataError
+from pipeline.cli import uniblock
 
 COMMANDS = ("run", "sync", "estimate", "explain", "report", "remove", "extract", "score", "label", "evaluate")
 MODELS = ("extractor", "language", "uniblock", "quality", "domain")
@@ -16,15 +16,12 @@ MODELS = ("extractor", "language", "uniblock", "quality", "domain")
 def build_app() -> typer.Typer:
     app = _group("Clean finance, law and medical corpora from Common Crawl.")
     for name in COMMANDS:
-        if find_spec(f"pipeline.cli.{name}"):
-            app.command(name)(import_module(f"pipeline.cli.{name}").command)
+        app.command(name)(import_module(f"pipeline.cli.{name}").command)
     train = _group("Fit a model from files, and write a folder that the config can name.")
     for name in MODELS:
-        if find_spec(f"pipeline.cli.train_{name}"):
-            train.command(name)(import_module(f"pipeline.cli.train_{name}").command)
+        train.command(name)(import_module(f"pipeline.cli.train_{name}").command)
     app.add_typer(train, name="train")
-    if find_spec("pipeline.cli.uniblock"):
-        app.add_typer(import_module("pipeline.cli.uniblock").app, name="uniblock")
+    app.add_typer(uniblock.app, name="uniblock")
     return app
 
 
@@ -40,5 +37,9 @@ def main() -> None:
 def _group(description: str) -> typer.Typer:
     # Rich's tracebacks would print local variables, and so perhaps credentials.
     return typer.Typer(
-        help=description, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+        help=description,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
     )

@@ -10,12 +10,13 @@ from pydantic import BaseModel, ValidationError
 from models.errors import InputError
 
 FORMAT_VERSION = 1
+FileKind = Literal["corpus", "ledger", "index", "tombstones"]
 
 
 class StoredFile(BaseModel):
     """A Parquet file. It is sorted, by id or in the index by key, from `first` to `last`."""
 
-    kind: Literal["corpus", "ledger", "index", "tombstones"]
+    kind: FileKind
     rows: int
     bytes: int
     first: str | int | None
@@ -43,6 +44,8 @@ class Manifest(BaseModel):
     counts: dict[str, int]  # such as `pii/email` and `decontaminate/BENCHMARK`
     stages: list[str]  # in order
     seconds: dict[str, float]  # of one core, by stage, summed over all tasks
+    input_bytes: int = 0
+    shuffle_bytes: int = 0  # before compression
     wall_seconds: float  # of the last run
     reused_passes: list[str]  # that the last run found finished
     damaged: list[str]
@@ -77,7 +80,7 @@ class Manifest(BaseModel):
         """Whether `--limit` left shards out."""
         return len(self.shards) + len(self.unreachable) < self.available_shards
 
-    def files_of(self, kind: str) -> dict[str, StoredFile]:
+    def files_of(self, kind: FileKind) -> dict[str, StoredFile]:
         return {path: file for path, file in self.files.items() if file.kind == kind}
 
     def totals(self, measure: Literal["rows", "words", "tokens", "bytes"]) -> Counter[tuple[str, str]]:

@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from typer import Option
+
+from pipeline.cli.options import ConfigFile, Inputs, Master, Output, Overrides, open_corpus
+
+
+def command(
+    inputs: Inputs,
+    output: Output,
+    dump: Annotated[str | None, Option(metavar="NAME", help="By default the crawl's id, or `local`.")] = None,
+    config_file: ConfigFile = None,
+    overrides: Overrides = None,
+    master: Master = None,
+    limit: Annotated[int | None, Option(metavar="SHARDS", help="Take a stable sample of the input's files.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Rebuild a dump whose input has lost or changed files.")] = False,
+) -> None:
+    """Turn WARC, WET, JSON Lines or Parquet files into a dump of the corpus. Run it again to resume or update."""
+    from pipeline.cli.summary import print_summary
+    from pipeline.runner import plan, run_dump
+
+    corpus, config = open_corpus(output, config_file, overrides)
+    print_summary(run_dump(plan(inputs, corpus, config, dump, limit, replace), corpus, master), corpus)

@@ -1,0 +1,23 @@
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from pipeline.cli.options import ConfigFile, Master, Output, Overrides, open_corpus
+
+
+def command(
+    output: Output,
+    since: Annotated[str | None, Option(metavar="CRAWL", help="Also run every missing crawl from this one on.")] = None,
+    config_file: ConfigFile = None,
+    overrides: Overrides = None,
+    master: Master = None,
+) -> None:
+    """Run the Common Crawl dumps that are new to the corpus, finish partial ones, and redo stale ones."""
+    from pipeline.cli.summary import print_summary
+    from pipeline.sync import sync
+
+    corpus, config = open_corpus(output, config_file, overrides)
+    for manifest in sync(corpus, config, since, master):
+        print_summary(manifest, corpus)
+    print(f"{corpus.root} is up to date.", file=sys.stderr)

@@ -1,0 +1,46 @@
+"""What became of a page. Files are sorted by id, so an answer takes one row group from each kind of file."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from pipeline.corpus.manifest import Manifest, StoredFile
+from pipeline.corpus.sorted_files import read_between
+from pipeline.corpus.store import THREADS, Corpus
+from pipeline.identity import id_prefix
+
+Fate = dict[str, Any]
+
+MOST_CAPTURES = 20  # of one address in one dump
+_LONGEST_CHAIN = 8  # of copies of copies
+
+
+def fates_of(url: str, corpus: Corpus, dumps: Mapping[str, Manifest]) -> list[Fate]:
+    """A row of the corpus or the ledger for each capture. A copy's row holds its original's, as `original`."""
+    fates = [fate for dump in dumps.values() for fate in _find(id_prefix(url), corpus, dump)]
+    for fate in fates:
+        for _ in range(_LONGEST_CHAIN):
+            dump = dumps.get(fate.get("duplicate_dump") or fate["dump"])
+            if not (fate.get("duplicate_of") and dump):
+                break
+            found = [other for other in _find(fate["duplicate_of"], corpus, dump) if other != fate]
+            if not found:
+                break
+            fate["original"] = fate = found[0]
+    return fates
+
+
+def _find(prefix: str, corpus: Corpus, dump: Manifest) -> list[Fate]:
+    """What was kept comes first, and last what is a copy of a record with the same id."""
+
+    def search(item: tuple[str, StoredFile]) -> list[Fate]:
+        path, file = item
+        place = {"dump": dump.dump, "kept": file.kind == "corpus", "file": corpus.address(path)}
+        cell = {"language": file.language, "domain": file.domain} if file.kind == "corpus" else {}
+        batches = read_between(corpus.storage, corpus.root, {path: file}, prefix, prefix + "g", without=["text"])
+        return [row | place | cell for batch in batches for row in batch[:MOST_CAPTURES].to_pylist()]
+
+    with ThreadPoolExecutor(THREADS) as threads:
+        files = dump.files_of("corpus") | dump.files_of("ledger")
+        fates = [fate for found in threads.map(search, files.items()) for fate in found]
+    return sorted(fates, key=lambda fate: (not fate["kept"], fate.get("duplicate_of") == fate["id"]))[:MOST_CAPTURES]

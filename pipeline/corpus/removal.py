@@ -1,0 +1,90 @@
+"""Take pages out of a stored corpus. Their rows move to the ledger, and the index stops answering for them."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline.batches import conform, count_values, join, with_columns
+from pipeline.corpus import layout
+from pipeline.corpus.manifest import FileKind, Manifest, StoredFile
+from pipeline.corpus.sorted_files import write_sorted
+from pipeline.corpus.store import THREADS, Corpus
+from pipeline.provenance import forget
+from pipeline.schema import LEDGER, subset
+from pipeline.storage import Lock
+from stages.removed import Removals, Removed
+
+_REASON = f"{Removed.name}/{Removed.rule}"
+_TAKEN = LEDGER.append(pa.field("site", pa.string()))
+
+
+class _Rewritten(NamedTuple):
+    path: str
+    file: StoredFile
+    taken: pa.RecordBatch
+
+
+def remove(corpus: Corpus, entries: Sequence[str]) -> dict[str, int]:
+    """The documents taken out of each dump. The list is stored first, so any later `remove` finishes this one."""
+    Removals(entries)
+    corpus.require_dumps()
+    with corpus.writing() as lock:
+        listed = list(dict.fromkeys([*corpus.removed(), *entries]))
+        corpus.storage.write(corpus.address(layout.REMOVED), "".join(f"{entry}\n" for entry in listed).encode())
+        removals = Removals(listed)
+        return {name: _remove_from(corpus.dumps()[name], corpus, removals, lock) for name in corpus.dumps()}
+
+
+def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Lock) -> int:
+    token = secrets.token_hex(8)
+    staging = f"{layout.STAGING}/{token}"
+    with ThreadPoolExecutor(THREADS) as threads:
+        rewrite = partial(_rewrite, corpus, removals, staging)
+        changed = list(filter(None, threads.map(rewrite, stored.files_of("corpus").items())))
+    insights = corpus.insights(stored.dump)
+    before = insights.model_copy(deep=True)
+    taken = join([pa.RecordBatch.from_pylist([], _TAKEN), *(file.taken for file in changed)]).sort_by("id")
+    insights.sites -= type(insights.sites)(count_values(taken["site"]))
+    forget(insights, removals)
+    if not changed and insights == before:
+        return 0
+
+    staged = {path: file for path, file, _ in changed}
+    notes: dict[str, tuple[FileKind, pa.Schema]] = {
+        layout.ledger_file(stored.dump, f"removed-{token}"): ("ledger", LEDGER),
+        layout.tombstone_file(stored.dump, token): ("tombstones", subset(LEDGER, ["id"])),
+    }
+    for path, (kind, schema) in notes.items() if changed else ():
+        staged[path] = write_sorted(corpus.storage, corpus.address(f"{staging}/{path}"), kind, schema, [taken])
+    files = {path: file for path, file in (stored.files | staged).items() if file.rows or file.kind != "corpus"}
+    dropped = stored.dropped | ({_REASON: stored.dropped.get(_REASON, 0) + len(taken)} if changed else {})
+    manifest = stored.model_copy(update={"kept": stored.kept - len(taken), "dropped": dropped, "files": files})
+    corpus.publish(manifest, insights, staging, staged.keys() & files.keys(), lock)
+    return len(taken)
+
+
+def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, StoredFile]) -> _Rewritten | None:
+    """Only the addresses are read, unless the file holds a page that must go."""
+    path, stored = item
+    taken: list[pa.RecordBatch] = []
+    with corpus.storage.open(corpus.address(path)) as stream:
+        source = pq.ParquetFile(stream)
+        if not any(removals.cover(rows["url"]).any() for rows in source.iter_batches(columns=["url"])):
+            return None
+
+        def remaining() -> Iterator[pa.RecordBatch]:
+            reason = {"stage": Removed.name, "rule": Removed.rule, "language": stored.language}
+            for documents in source.iter_batches(batch_size=1024):
+                gone = removals.cover(documents["url"])
+                labels = {name: pa.repeat(value, gone.sum()) for name, value in reason.items()}
+                taken.append(conform(with_columns(documents.filter(gone), labels), _TAKEN))
+                yield documents.filter(~gone)
+
+        target = corpus.address(f"{staging}/{path}")
+        file = write_sorted(corpus.storage, target, "corpus", source.schema_arrow, remaining())
+    return _Rewritten(path, file.model_copy(update={"language": stored.language, "domain": stored.domain}), join(taken))

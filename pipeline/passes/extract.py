@@ -1,0 +1,92 @@
+"""Pass 1: a task for each shard reads its records and extracts their text. No shuffle, and most of the CPU."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from models.errors import InputError, LpdataError
+from models.text import Utf8
+from pipeline.assets import fingerprint
+from pipeline.batches import conform, with_columns
+from pipeline.identity import hash_texts, make_ids
+from pipeline.passes.sites import SITE_BOUND, site_sizes
+from pipeline.passes.work import Workspace
+from pipeline.readers import read_records
+from pipeline.recipe import Step
+from pipeline.schema import DOCUMENT
+from pipeline.sieve import sift
+from pipeline.sources import Shard
+from pipeline.spark import Engine, Phase
+from pipeline.tally import Tally
+
+
+class _Unreachable(Exception):
+    """Reading the shard failed, as against writing its result."""
+
+
+@dataclass(frozen=True)
+class ExtractPass:
+    shards: Sequence[Shard]
+    steps: Sequence[Step]
+    workspace: Workspace
+
+    def run(self, engine: Engine) -> Tally:
+        """A shard that cannot be read is noted in the tally, and the others go on."""
+        return engine.run(Phase("extract", len(self.shards), self._task))
+
+    def _task(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> None:
+        shard = self.shards[number]
+        name = f"{fingerprint(repr((shard.name, shard.size, shard.version)))}.parquet"
+        try:
+            tally.add(self.workspace.commit(name, DOCUMENT, partial(self._documents, shard)))
+        except _Unreachable as failure:
+            cause = failure.__cause__
+            missing = isinstance(cause, FileNotFoundError)
+            problems = tally.refused if isinstance(cause, InputError) else tally.unreachable
+            problems[shard.name] = "it does not exist" if missing else str(cause)
+
+    def _documents(self, shard: Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
+        digests = {column: xxhash.xxh3_64() for column in ("url", "text", "payload")}
+        sites: Counter[str] = Counter()
+        for records in tally.timed("read", self._records(shard, tally)):
+            for column, digest in digests.items():
+                data, offsets = Utf8.of(records[column])
+                digest.update(data[offsets[0] : offsets[-1]].data)
+            documents = _identified(sift(_with_reasons(records), self.steps, DOCUMENT, tally), shard.name)
+            sites.update(site_sizes(documents))
+            yield documents
+        tally.checksums[shard.name] = fingerprint([digest.hexdigest() for digest in digests.values()])
+        tally.sizes[SITE_BOUND] = max(sites.values(), default=0)
+
+    def _records(self, shard: Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
+        def note(damage: str) -> None:
+            tally.damage.setdefault(shard.name, []).append(damage)
+
+        try:
+            with self.workspace.storage.open(shard.address) as stream:
+                yield from read_records(stream, shard.name, note)
+                tally.input_bytes = shard.size or stream.tell()
+        except (LpdataError, OSError) as error:
+            raise _Unreachable from error
+
+
+def _with_reasons(records: pa.RecordBatch) -> pa.RecordBatch:
+    unusable = records["unusable"]
+    return with_columns(records, {"stage": pc.if_else(unusable.is_valid(), "read", None), "rule": unusable})
+
+
+def _identified(documents: pa.RecordBatch, source_file: str) -> pa.RecordBatch:
+    text_hashes = hash_texts(documents["text"])
+    columns = {
+        "id": make_ids(documents["url"], documents["fetched_at"], text_hashes),
+        "text_hash": pa.array(text_hashes.view(np.int64)),
+        "text_bytes": pc.binary_length(documents["text"]),
+        "source_file": pa.repeat(source_file, len(documents)),
+    }
+    return conform(with_columns(documents, columns), DOCUMENT)

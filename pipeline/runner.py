@@ -1,0 +1,56 @@
+"""What `run`, `sync` and `estimate` share: the checks before Spark starts, the lock, and the engine."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from pipeline.assets import cache_folder
+from pipeline.config import Config
+from pipeline.corpus import layout
+from pipeline.corpus.manifest import Manifest
+from pipeline.corpus.store import Corpus
+from pipeline.guards import check_formats
+from pipeline.job import Job, Request
+from pipeline.progress import Progress
+from pipeline.recipe import Recipe
+from pipeline.sources import find_shards
+from pipeline.spark import Engine
+from pipeline.spark.session import check_java
+from pipeline.storage import is_local
+
+
+def plan(
+    inputs: Sequence[str],
+    corpus: Corpus,
+    config: Config,
+    dump: str | None = None,
+    limit: int | None = None,
+    replace: bool = False,
+) -> Request:
+    found = find_shards(inputs, corpus.storage, config.commoncrawl, limit, exclude=corpus.root)
+    check_formats(found.shards, corpus.storage)
+    name = layout.check_dump_name(found.crawl or "local" if dump is None else dump)
+    return Request(name, inputs, found, config, limit, replace)
+
+
+def run_dump(request: Request, corpus: Corpus, master: str | None = None) -> Manifest:
+    Recipe.of(request.config)  # a missing model is refused before the output folder is made
+    with running(corpus, master) as run:
+        return run(request)
+
+
+@contextmanager
+def running(corpus: Corpus, master: str | None) -> Iterator[Callable[[Request], Manifest]]:
+    """A function that runs a dump. All its runs share one hold on the lock, and one Spark session."""
+    check_java()
+    corpus.check_own_folder()
+    with corpus.writing() as lock, Progress() as progress, Engine(master, _spark_log(corpus), progress) as engine:
+        yield lambda request: Job(request, Recipe.of(request.config, corpus.removed()), corpus, engine).run(lock)
+
+
+def _spark_log(corpus: Corpus) -> Path:
+    if is_local(corpus.root):
+        return Path(corpus.address(f"{layout.WORK}/spark.log"))
+    return cache_folder() / f"spark-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"

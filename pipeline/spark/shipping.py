@@ -1,0 +1,82 @@
+"""Get a run's models, lists and plugins to executors on other machines, and check that they see its output."""
+
+import secrets
+import shutil
+import socket
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import pyarrow as pa
+
+from models.errors import InputError
+from models.folder import BUNDLED_PREFIX
+from pipeline.assets import checksum
+from pipeline.plugins import source_of
+from pipeline.recipe import Recipe, Step
+from pipeline.spark.engine import Engine, Phase
+from pipeline.storage import Storage, is_local
+from pipeline.tally import Tally
+
+
+def ship(recipe: Recipe, engine: Engine) -> Recipe:
+    """The recipe as the executors are to run it. Bundled models came to them with the package."""
+    context = engine.session.sparkContext
+    scratch = Path(engine.enter_context(tempfile.TemporaryDirectory()))
+    for module, source in {step.kind.__module__: source_of(step.kind) for step in recipe.steps}.items():
+        if source.stem == module:  # a plugin in a single file; a package must be installed
+            context.addPyFile(source.as_uri())
+    if engine.is_local:
+        return recipe
+
+    @cache
+    def send(name: str) -> str:
+        if name.startswith(BUNDLED_PREFIX):
+            return name
+        archive, content = f"lpdata-{checksum(name)}-{secrets.token_hex(4)}", Path(name)
+        (shutil.copytree if content.is_dir() else shutil.copy)(content, _new_folder(scratch / archive) / content.name)
+        context.addArchive(f"{shutil.make_archive(str(scratch / archive), 'tar', scratch / archive)}#{archive}")
+        return f"{archive}/{content.name}"
+
+    def shipped(step: Step) -> Step:
+        if not step.settings.enabled:
+            return step
+        return replace(step, settings=step.settings.map_assets(send), find_asset=_on_executor)
+
+    return recipe.map_steps(shipped)
+
+
+def check_shared(folder: str, storage: Storage, engine: Engine) -> None:
+    """Refuse a path that is one folder on the driver and another on an executor."""
+    if engine.is_local or not is_local(folder):
+        return
+    probe = f"{folder}/.probe-{secrets.token_hex(8)}"
+    storage.write(probe, b"")
+    try:
+        # Reported, not raised: Spark would retry a failed task on an executor that does share the folder.
+        found = engine.run(Phase("check the executors", 2 * engine.cores, partial(_look_for, probe, storage)))
+    finally:
+        storage.delete(probe)
+    if found.unreachable:
+        raise InputError(
+            f"the executors on {min(found.unreachable)} do not share {folder} with the driver: "
+            "use s3://, or a file system that every machine mounts at that path"
+        )
+
+
+def _look_for(probe: str, storage: Storage, _: int, __: Iterator[pa.RecordBatch], tally: Tally) -> None:
+    if not storage.stat(probe):
+        tally.unreachable[socket.gethostname()] = probe
+
+
+def _new_folder(folder: Path) -> Path:
+    folder.mkdir()
+    return folder
+
+
+def _on_executor(name: str) -> str:
+    from pyspark import SparkFiles
+
+    return name if name.startswith(BUNDLED_PREFIX) else SparkFiles.get(name)
