@@ -71,8 +71,8 @@ def check_balance(manifest: Manifest) -> None:
 def _refuse(stored: Manifest, fault: str, names: Collection[str]) -> None:
     if names:
         raise InputError(
-            f"the input {fault} {len(names)} of the files that dump {stored.dump} was built from ({_listed(sorted(names))}): "
-            "name a new dump with --dump, or rebuild this one from the present input with --replace"
+            f"the input {fault} {len(names)} of the files that dump {stored.dump} was built from "
+            f"({_listed(sorted(names))}): name a new dump with --dump, or rebuild this one with --replace"
         )
 
 

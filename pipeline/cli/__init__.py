@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 
 import typer
@@ -25,10 +26,10 @@ def build_app() -> typer.Typer:
     return app
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost more than our small matrices gain
     try:
-        build_app()(prog_name="lpdata")
+        build_app()(arguments, prog_name="lpdata")
     except LpdataError as error:
         print(f"lpdata: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export SPARK_LOCAL_IP ?= 127.0.0.1
+export AWS_EC2_METADATA_DISABLED ?= true
+
+.PHONY: demo test test-cluster lint bench models pack constraints
+
+demo: .venv/installed  ## Run the bundled sample into out/demo
+	$(BIN)/python -m scripts.sample out/sample
+	$(BIN)/lpdata run out/sample --output out/demo --replace
+
+test: .venv/installed-dev  ## The quick tests
+	$(BIN)/pytest -q
+
+test-cluster: .venv/installed-dev  ## The fault suite, on a standalone cluster and a real S3 server
+	scripts/install_s3_server.sh
+	$(BIN)/pytest -q -m cluster
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed-dev  ## Time lpdata beside datatrove: make bench WARCS=FOLDER
+	$(BIN)/python -m scripts.bench "$(or $(WARCS),$(error set WARCS to a folder of WARC files))" out/bench
+
+models: .venv/installed-dev  ## Refit every bundled model: make models DATA=FOLDER
+	set -e; for kind in extractor language uniblock quality domain; do \
+		$(BIN)/python -m scripts.bundle.$$kind "$(or $(DATA),$(error set DATA to the folder of training data))"; \
+	done
+
+pack: .venv/installed  ## Pack the environment for spark-submit --archives
+	scripts/pack_environment.sh dist/lpdata-env.tar.gz
+
+constraints: .venv/installed-dev  ## Pin the versions that are installed
+	$(BIN)/pip list --format freeze --exclude lpdata --exclude pip --exclude setuptools > constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable '.[train,hub,dev]'
+	touch $@
