@@ -16,7 +16,7 @@ def read_examples(role: str, paths: Iterable[Path]) -> list[pa.Table]:
     return [as_examples(role, str(path), read_table([path], required, ["url"])) for path in paths]
 
 
-def as_examples(role: str, group: str, pages: pa.Table) -> pa.Table:
+def as_examples(role: str, group: str, pages: pa.Table, weight: float = 1.0) -> pa.Table:
     return pa.table(
         {
             "text": pages["text"],
@@ -24,5 +24,6 @@ def as_examples(role: str, group: str, pages: pa.Table) -> pa.Table:
             "grade": pages["score"] if role == GRADED else pa.nulls(len(pages), pa.float64()),
             "role": pa.repeat(role, len(pages)),
             "group": pa.repeat(group, len(pages)),
+            "weight": pa.repeat(weight, len(pages)),
         }
     )

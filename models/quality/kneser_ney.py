@@ -28,7 +28,7 @@ class Ngrams(NamedTuple):
     context: Indices  # without the last word
     suffix: Indices  # without the first word
     word: Indices  # the last
-    count: Indices
+    occurrences: Indices
     opens_sentence: NDArray[np.bool_]
 
 
@@ -89,7 +89,7 @@ def _interpolate(orders: list[Ngrams]) -> Iterator[tuple[Floats, Floats]]:
     """For each order, the probability of each n-gram and the backoff weight of each context."""
     lower = np.array([1 / (len(orders[0].word) - 1)])  # uniform over every word but <s>
     for n, ngrams in enumerate(orders, 1):
-        counts = ngrams.count
+        counts = ngrams.occurrences
         if n < len(orders):  # what counts is how many different words come before
             left_extensions = np.bincount(orders[n].suffix, minlength=len(counts))
             counts = np.where(ngrams.opens_sentence, counts, left_extensions)

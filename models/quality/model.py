@@ -9,6 +9,7 @@ from models.classifier import Classifier, Probabilities
 
 KIND = "quality"
 LABELS = GOOD, JUNK, PLAIN = ("good", "junk", "plain")
+JUNK_DRAG = 0.05  # enough to send blatant spam to the bottom, too little to reorder the rest
 
 
 class Verdict(NamedTuple):
@@ -24,7 +25,7 @@ class QualityModel:
 
     def predict(self, texts: pa.Array) -> Verdict:
         good, junk, plain = self.classifier.predict(texts).T
-        return Verdict(good / (good + plain), junk / (junk + plain))
+        return Verdict(good / (good + plain + JUNK_DRAG * junk), junk / (junk + plain))
 
     def save(self, folder: Path, **fields: Any) -> None:
         self.classifier.save(folder, KIND, **fields)

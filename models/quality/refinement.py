@@ -18,11 +18,10 @@ from models.classifier import LABEL_PREFIX
 from models.quality.kneser_ney import Floats, Indices
 from models.quality.model import GOOD, JUNK, LABELS, PLAIN, QualityModel
 
-END_OF_TEXT = "</s>"  # fastText adds it to each text, so its share tells the text's length
-TOPICS = 200
-TOPIC_WEIGHT = 1.5
-STUDENT_WEIGHT = 0.2
-LENGTH_WEIGHT = 30
+END_OF_TEXT = "</s>"  # fastText adds it to each text
+TOPICS = 400
+TOPIC_WEIGHT = 1.5  # this and the next are relative to the words' own features
+STUDENT_WEIGHT = 0.12
 GRADE_PENALTY = 2.0
 JUNK_PENALTY = 0.1
 
@@ -49,10 +48,10 @@ class Odds(NamedTuple):
 
 
 class Refinery:
-    """Fits word weights on rows of `texts`. Unlabelled rows help too: topics carry a label over to related words."""
+    """Fits word weights on rows of `examples`. Unlabelled rows help too: topics carry a label over to related words."""
 
-    def __init__(self, student: QualityModel, texts: pa.Array) -> None:
-        words = student.classifier.model.get_words()
+    def __init__(self, student: QualityModel, examples: pa.Table) -> None:
+        texts, words = examples["text"].combine_chunks(), student.classifier.model.get_words()
         self.shares = _word_shares(student.classifier.preparation.apply(texts), words)
         rarity = np.log((len(texts) + 1) / (self.shares.count_nonzero(axis=0) + 1)) + 1
         rarity /= np.median(sparse.linalg.norm(self.shares * rarity, axis=1))
@@ -60,15 +59,17 @@ class Refinery:
         learned = Odds.of(student).good
         spread = (self.shares @ learned).std()
         dense = np.vstack([TOPIC_WEIGHT * topics * rarity, STUDENT_WEIGHT * learned / spread]).T
-        rarity[words.index(END_OF_TEXT)] = LENGTH_WEIGHT
-        self._rarity, self._dense = rarity, dense
+        self._rarity, self._dense, self._weights = rarity, dense, examples["weight"].to_numpy()
 
     def fit_grades(self, rows: Indices, grades: Floats) -> Floats:
-        return self._word_weights(Ridge(GRADE_PENALTY).fit(self._features(rows), grades))
+        return self._word_weights(Ridge(GRADE_PENALTY).fit(self._features(rows), grades, self._weights[rows]))
 
     def fit_junk(self, rows: Indices, is_junk: Floats) -> Floats:
-        regression = LogisticRegression(C=1 / JUNK_PENALTY, class_weight="balanced", max_iter=300)
-        return self._word_weights(regression.fit(self._features(rows), is_junk))
+        """Junk and the rest weigh the same in all, however few examples of junk there are."""
+        weights, side = self._weights[rows], is_junk.astype(np.intp)
+        weights *= len(rows) / 2 / np.bincount(side, weights)[side]
+        regression = LogisticRegression(C=1 / JUNK_PENALTY, max_iter=300)
+        return self._word_weights(regression.fit(self._features(rows), is_junk, weights))
 
     def _features(self, rows: Indices) -> sparse.csr_array:
         shares = self.shares[rows]

@@ -24,7 +24,7 @@ class Tokeniser:
     def __init__(self, processor: sentencepiece.SentencePieceProcessor, *, fold_digits: bool = True) -> None:
         self._processor = processor
         self._fold_digits = fold_digits
-        self._pieces = pa.array(processor.id_to_piece(list(range(len(processor)))), pa.string())
+        self.pieces = pa.array(processor.id_to_piece(list(range(len(processor)))), pa.string())
 
     @classmethod
     def fit(cls, texts: Sequence[str], vocabulary: int) -> "Tokeniser":
@@ -58,7 +58,7 @@ class Tokeniser:
     def split(self, lines: Sequence[str]) -> pa.ListArray:
         folded = [_DIGIT.sub("0", line) for line in lines] if self._fold_digits else list(lines)
         numbers = pa.array(self._processor.encode(folded, num_threads=1), pa.list_(pa.int32()))
-        return pa.ListArray.from_arrays(numbers.offsets, self._pieces.take(numbers.values))
+        return pa.ListArray.from_arrays(numbers.offsets, self.pieces.take(numbers.values))
 
 
 def lines_of(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import ArrayLike
 from scipy.special import expit
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
@@ -15,6 +16,7 @@ from models.errors import InputError
 from models.holdout import FOLDS, folds
 from models.quality.examples import GRADED, JUNK, KEEP
 from models.quality.kneser_ney import Floats, Indices
+from models.quality.model import QualityModel
 from models.quality.refinement import Odds, Refinery
 from models.quality.student import fit_student
 from models.quality.teacher import Teacher
@@ -23,8 +25,9 @@ Figures = dict[str, Any]
 
 FEWEST_TEXTS = 100
 FEWEST_LABELLED = 20
+PASS_WEIGHT = 0.4  # of a grade's side of the pass mark, against the grade itself
 BEST_SHARE = 0.3
-JUNK_THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
+JUNK_THRESHOLDS = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9)
 
 
 def check(examples: pa.Table) -> None:
@@ -32,6 +35,8 @@ def check(examples: pa.Table) -> None:
     if len(examples) < FEWEST_TEXTS:
         raise InputError(f"the student needs at least {FEWEST_TEXTS} pages, and the files hold {len(examples)}")
     roles, fold = examples["role"].to_numpy(), folds(examples)
+    if (fold > fold.min()).sum() < FEWEST_TEXTS // 2:
+        raise InputError("the pages come from too few sites to hold any out; add sites, or remove the url column")
     if (JUNK in roles) != (KEEP in roles):
         raise InputError("--junk and --keep go together: pages to drop are learned against pages to keep")
     for role in (GRADED, JUNK, KEEP):
@@ -45,25 +50,32 @@ def check(examples: pa.Table) -> None:
 def train(teacher: Teacher, examples: pa.Table, output: Path, pass_mark: float) -> Figures:
     """Save the student, refined by whatever labels `examples` holds. A grade from `pass_mark` up counts as good."""
     texts, fold = examples["text"].combine_chunks(), folds(examples)
-    roles, grades = examples["role"].to_numpy(), examples["grade"].to_numpy()
+    unseen = fold == fold.min()
     taught = teacher.predict(texts.to_pylist())
-    unseen = fold == 0
     trial = fit_student(texts.filter(~unseen), taught[~unseen]).predict(texts.filter(unseen))
     figures: Figures = {"student_agrees_with_teacher": _spearman(trial.score, taught[unseen])}
     model = fit_student(texts, taught)
-    if GRADED in roles or JUNK in roles:
-        refinery, odds = Refinery(model, texts), Odds.of(model)
+    if _groups(examples, GRADED) or _groups(examples, JUNK):
+        figures |= _refine(model, examples, taught, pass_mark)
+    model.save(output, figures=figures)
+    return figures
+
+
+def _refine(model: QualityModel, examples: pa.Table, taught: Floats, pass_mark: float) -> Figures:
+    """Graded pages replace the student's weights for the score, and junk pages those for junk."""
+    roles, grades, fold = examples["role"].to_numpy(), examples["grade"].to_numpy(), folds(examples)
+    refinery, (good, junk) = Refinery(model, examples), Odds.of(model)
+    figures: Figures = {}
     if graded := _groups(examples, GRADED):
-        targets = np.full(len(texts), np.nan)
+        targets = np.full(len(examples), np.nan)
         for rows in graded.values():
-            targets[rows] = scale(grades[rows])
-        good, held_out = _fit_and_validate(refinery, refinery.fit_grades, targets, fold)
-        links = {"teacher": taught, "student": refinery.shares @ odds.good, "refined": held_out}
+            targets[rows] = (1 - PASS_WEIGHT) * scale(grades[rows]) + PASS_WEIGHT * scale(grades[rows] >= pass_mark)
+        links = {"teacher": taught, "student": refinery.shares @ good}
+        good, links["refined"] = _fit_and_validate(refinery, refinery.fit_grades, targets, fold)
         figures[GRADED] = {
             group: {link: _ranking(scores[rows], grades[rows], pass_mark) for link, scores in links.items()}
             for group, rows in graded.items()
         }
-        odds = odds._replace(good=good)
     if JUNK in roles:
         targets = np.select([roles == JUNK, roles == KEEP], [1, 0], np.nan)
         junk, held_out = _fit_and_validate(refinery, refinery.fit_junk, targets, fold)
@@ -71,17 +83,14 @@ def train(teacher: Teacher, examples: pa.Table, output: Path, pass_mark: float) 
             role: {group: _shares_kept(expit(held_out[rows])) for group, rows in _groups(examples, role).items()}
             for role in (JUNK, KEEP)
         }
-        odds = odds._replace(junk=junk)
-    if GRADED in roles or JUNK in roles:
-        odds.write_to(model)
-    model.save(output, figures=figures)
+    Odds(good, junk).write_to(model)
     return figures
 
 
 def _fit_and_validate(
     refinery: Refinery, fit: Callable[[Indices, Floats], Floats], targets: Floats, fold: Indices
 ) -> tuple[Floats, Floats]:
-    """Word weights fitted on every row that has a target, and each row's log-odds by weights fitted without its site."""
+    """Word weights fitted on all rows with a target, and each row's log-odds by weights fitted without its site."""
     labelled, held_out = np.flatnonzero(~np.isnan(targets)), np.empty(len(targets))
     for left_out in range(FOLDS):
         rows = labelled[fold[labelled] != left_out]
@@ -104,7 +113,7 @@ def _ranking(scores: Floats, grades: Floats, pass_mark: float) -> Figures:
     return figures
 
 
-def _spearman(first: Floats, second: Floats) -> float:
+def _spearman(first: ArrayLike, second: ArrayLike) -> float:
     return round(float(np.nan_to_num(spearmanr(first, second).statistic)), 3)
 
 

@@ -20,7 +20,7 @@ def command(
     graded: Annotated[Files, Option(help="Pages with a `score`, higher for better. They refine the score.")] = None,
     junk: Annotated[Files, Option(help="Pages to drop. With --keep, they refine the junk rule.")] = None,
     keep: Annotated[Files, Option(help="Pages that the junk rule must spare.")] = None,
-    pass_mark: Annotated[float, Option(help="The lowest `score` that the figures count as good.")] = 2.5,
+    pass_mark: Annotated[float, Option(help="The lowest `score` that counts as good.")] = 2.5,
     order: Annotated[int | None, Option(min=2, max=6, help="Of the n-gram models.")] = None,
     vocabulary: Annotated[int | None, Option(min=500, help="The most pieces that the tokeniser may have.")] = None,
 ) -> None:

@@ -18,6 +18,13 @@ from models.quality.training import train
 PASS_MARKS = {"en": 2.5, "ko": 2}  # FineWeb-Edu's cut, and the rubric's "coherent"
 PAGES_PER_SOURCE = 400
 WEB_SPAM = "weborganizer_spam"
+STUFFING_HOSTS = ("web/naver_news", "good/kowiki", "good/chosun_nie")
+STUFFED_WEIGHT = 1 / 60  # together, a third as much as the real spam
+KOREAN_SPAM_WORDS = """
+    카지노 바카라 토토 토토사이트 먹튀검증 슬롯머신 파워볼 꽁머니 배팅 홀덤 릴게임 바다이야기 사설경마
+    안전놀이터 출장안마 출장마사지 출장샵 콜걸 오피 조건만남 애인대행 야동 섹스 섹파 성인채팅 폰팅
+    비아그라 시알리스 흥분제 토렌트 다시보기 무료보기 소액결제현금화 작업대출 무직자대출
+"""
 
 
 def name_of(file: Path) -> str:
@@ -36,9 +43,20 @@ def teacher(folder: Path) -> Teacher:
     return Teacher.fit(corpora[0], corpora[1], ORDER, VOCABULARY)
 
 
+def stuffed(hosts: pa.Table) -> pa.Table:
+    """Korean spam is often a copied article with keywords strewn in, and the data holds few examples of it."""
+    generator, keywords, texts = np.random.default_rng(0), KOREAN_SPAM_WORDS.split(), []
+    for text in hosts["text"].to_pylist():
+        words, chosen = text.split(" "), generator.choice(keywords, generator.integers(2, 6)).tolist()
+        for _ in range(max(3, int(len(words) * generator.uniform(0.02, 0.08)))):
+            words.insert(generator.integers(len(words)), generator.choice(chosen))
+        texts.append(" ".join(words))
+    return hosts.set_column(0, "text", pa.array(texts))
+
+
 def examples(folder: Path) -> Iterator[pa.Table]:
     web, grade = pages(folder / "domain/web.jsonl.gz"), pc.field("score")
-    yield as_examples(JUNK, "web, grade 0", web.filter(grade == 0))
+    spam = web.filter(grade == 0)
     for coherent in (2, 3):
         yield as_examples(KEEP, f"web, grade {coherent}", web.filter(grade == coherent))
     for file in sorted((folder / "domain").iterdir()):
@@ -47,12 +65,16 @@ def examples(folder: Path) -> Iterator[pa.Table]:
     for file in sorted((folder / "web").iterdir()):
         yield as_examples(SAMPLE, name_of(file), pages(file))
     if folder.name == "en":
-        yield as_examples(JUNK, WEB_SPAM, pages(folder / f"bad/{WEB_SPAM}.jsonl.gz"))
+        yield as_examples(JUNK, "web spam", pa.concat_tables([spam, pages(folder / f"bad/{WEB_SPAM}.jsonl.gz")]))
         yield as_examples(KEEP, "web, ungraded", web.filter(grade.is_null()))
         yield as_examples(SAMPLE, "web, grade 1", web.filter(grade == 1))
         for name in ("fineweb_edu", "jql"):
             yield as_examples(GRADED, name, pages(folder / f"graded/{name}.jsonl.gz"))
     else:
+        hosts = pa.concat_tables(pages(folder / f"{name}.jsonl.gz", PAGES_PER_SOURCE) for name in STUFFING_HOSTS)
+        yield as_examples(JUNK, "web spam", spam)
+        yield as_examples(JUNK, "stuffed", stuffed(hosts), STUFFED_WEIGHT)
+        yield as_examples(KEEP, "before stuffing", hosts)  # so that only the keywords tell the two apart
         yield as_examples(GRADED, "web", web)
 
 
