@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from pipeline.insights import Histogram
 
-MOST_BARS = 40
+MOST_BARS = 52
 TAIL = 0.01  # a few garbled pages score thousands below the rest, so the lowest share one bar
 UNIT = 100  # scores are counted in hundredths
 
 
 class Bar(NamedTuple):
     start: float
-    end: float
+    end: float  # inclusive
     documents: int
     dropped: bool
 
@@ -30,21 +30,32 @@ def chart_of(histogram: Histogram) -> Chart | None:
     if not counts:
         return None
     threshold = histogram.threshold if histogram.threshold is not None and isfinite(histogram.threshold) else None
-    tail = TAIL * sum(counts.values())
-    low = next(score for score, seen in zip(counts, accumulate(counts.values()), strict=True) if seen > tail)
-    high, origin = max(counts), round((threshold or 0) * UNIT)
-    if threshold is not None:
-        span = max(high, origin) - origin
-        low = min(max(low, origin - 2 * span) if span else low, origin - 1)
-        high = max(high, origin)
-    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    cut = None if threshold is None else round(threshold * UNIT)
+    low, high = _shown_range(counts, cut)
+    origin = cut or 0
+    finest = max(len(str(abs(high - 1))) - 2, 0)  # scores come with two significant digits, and finer bars leave gaps
+    widths = (digit * 10**power for power in count(finest) for digit in (1, 2, 5))
     width = next(width for width in widths if (high - origin) // width - (low - origin) // width < MOST_BARS)
-    first, last = (low - origin) // width, (high - origin) // width
+    starts = range(low - (low - origin) % width, high + 1, width)
     heights: Counter[int] = Counter()
     for score, documents in counts.items():
-        heights[max((score - origin) // width, first)] += documents
+        heights[max(score - (score - origin) % width, starts[0])] += documents
     bars = [
-        Bar((origin + i * width) / UNIT, (origin + (i + 1) * width) / UNIT, heights[i], threshold is not None and i < 0)
-        for i in range(first, last + 1)
+        Bar(max(at, low) / UNIT, min(at + width - 1, high) / UNIT, heights[at], cut is not None and at < cut)
+        for at in starts
     ]
-    return Chart(bars, threshold, min(counts) < origin + first * width)
+    return Chart(bars, threshold, min(counts) < low)
+
+
+def _shown_range(counts: dict[int, int], cut: int | None) -> tuple[int, int]:
+    """Probabilities are shown from 0 to 1. The threshold is always in range, and what it keeps is never squeezed."""
+    low, high = min(counts), max(counts)
+    if low >= 0 and high <= UNIT:
+        low, high = 0, UNIT
+    else:
+        tail = TAIL * sum(counts.values())
+        low = next(score for score, seen in zip(counts, accumulate(counts.values()), strict=True) if seen > tail)
+    if cut is None:
+        return low, high
+    low = max(low, cut - 2 * max(high - cut, UNIT))
+    return min(low, cut - 1 if min(counts) < cut else cut), max(high, cut)

@@ -27,7 +27,9 @@ def duration(seconds: float) -> str:
 
 
 def dollars(amount: float) -> str:
-    return "<$0.0001" if 0 < amount < 0.0001 else f"${amount:,.{2 if amount >= 1 else 4}f}"
+    if amount < 0.0001:
+        return "<$0.0001" if amount else "$0"
+    return f"${amount:,.{2 if amount >= 1 else 4}f}"
 
 
 def markdown(text: str) -> str:
