@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from models.machine_code import MachineCode
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
@@ -27,7 +29,9 @@ _KANA_AND_HAN = ((0x3040, 0x30FF), (0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000,
 
 def kernel(function: Function) -> Function:
     """Compile with Numba on first use, and keep the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled._cache = MachineCode(compiled)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
