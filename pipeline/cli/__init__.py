@@ -1,5 +1,7 @@
 """The `lpdata` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +30,9 @@ def build_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost more than our small matrices gain
+    # Imports make many objects and no garbage. Searching them, while they load and at exit, took a quarter of a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="lpdata")
     except LpdataError as error:

@@ -30,5 +30,8 @@ def kept_offsets(kept: NDArray[np.bool_], offsets: Offsets) -> Offsets:
 def _totals(values: NDArray[np.int32], offsets: Offsets) -> Offsets:
     sums = np.zeros(len(offsets) - 1, np.int64)
     for text in range(len(sums)):
-        sums[text] = values[offsets[text] : offsets[text + 1]].sum()
+        own, total = values[offsets[text] : offsets[text + 1]], 0
+        for at in range(len(own)):  # not `own.sum()`, which makes Numba import SciPy
+            total += own[at]
+        sums[text] = total
     return sums
