@@ -1,15 +1,19 @@
 """One immutable config: the defaults, then the user's file, then each `--set`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from copy import deepcopy
 from difflib import get_close_matches
+from functools import reduce
+from operator import getitem
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from models.errors import InputError
 from pipeline.commoncrawl import CommonCrawlSettings
+from pipeline.layers import Tree, is_per_language, merge, parse_override, read_layer, walk
 from pipeline.storage import StorageSettings
 from stages.base import Section
 from stages.decontaminate import DecontaminateSettings
@@ -27,7 +31,6 @@ from stages.uniblock import UniblockSettings
 from stages.url import UrlFilterSettings
 
 SectionType = TypeVar("SectionType", bound=Section)
-Tree = dict[str, Any]
 
 DEFAULTS = Path(__file__).parents[1] / "conf" / "default.yaml"
 
@@ -41,8 +44,13 @@ class RunSettings(Section):
 
 
 class Plugin(Section):
-    stage: Annotated[str, Field(pattern=r"^[\w.]+:\w+$")]
+    stage: str
     settings: Tree = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"stage": value} if isinstance(value, str) else value
 
 
 class Config(Section):
@@ -65,75 +73,68 @@ class Config(Section):
     commoncrawl: CommonCrawlSettings
 
 
+_STAGES = [
+    name for name, part in Config.model_fields.items() if "enabled" in getattr(part.annotation, "model_fields", ())
+]
+
+
 def load_config(file: Path | None = None, overrides: Sequence[str] | None = None) -> Config:
-    tree = defaults()
-    if file is not None:
-        tree = merge(tree, _read(file))
-    for override in overrides or ():
-        tree = merge(tree, _parse_override(override))
-    return validated(Config, tree)
+    layers = [*([read_layer(file)] if file else []), *map(parse_override, overrides or ())]
+    tree = base = defaults()
+    languages = set(tree["language"]["keep"])
+    for layer in layers:  # `--set language.keep=en` must not make an error of a file's settings for German
+        tree = merge(tree, layer)
+        if isinstance(tree["language"], dict):
+            languages |= set(validated(LanguageSettings, tree["language"], "language.").keep)
+    config = validated(Config, tree)
+    _check_languages(base, tree, reduce(merge, layers, Tree()), languages, config.language.keep)
+    return config
 
 
 def defaults() -> Tree:
-    tree = _read(DEFAULTS)
+    tree = read_layer(DEFAULTS)
     for section in (Path(__file__).parents[1] / "conf/sections").glob("*.yaml"):
-        tree |= _read(section)
+        tree |= read_layer(section)
     return tree
-
-
-def merge(base: Any, change: Any) -> Any:
-    """Mappings merge key by key, and anything else is replaced."""
-    if isinstance(base, dict) and isinstance(change, dict):
-        return base | {key: merge(base.get(key), value) for key, value in change.items()}
-    if isinstance(base, dict) and change is None:  # a heading whose lines are all commented out
-        return base
-    if isinstance(base, list) and isinstance(change, str):  # --set language.keep=en,ko
-        return [item.strip() for item in change.split(",")]
-    return change
 
 
 def validated(section: type[SectionType], tree: Tree, prefix: str = "") -> SectionType:
-    try:
-        return section.model_validate(tree)
-    except ValidationError as errors:
-        error = errors.errors()[0]
-        key = prefix + ".".join(map(str, error["loc"]))
-        if error["type"] != "extra_forbidden":
-            raise InputError(f"config key {key}: {error['msg'].removeprefix('Value error, ')}") from None
-        similar = get_close_matches(key, _keys(defaults()), n=1)
-        raise InputError(f"unknown config key {key}" + "".join(f"; did you mean {name}?" for name in similar)) from None
+    tree = deepcopy(tree)
+    while True:
+        try:
+            return section.model_validate(tree)
+        except ValidationError as errors:
+            error = errors.errors()[0]
+        if error["type"] not in ("list_type", "tuple_type") or not isinstance(error["input"], str):
+            raise InputError(_describe(error, prefix))
+        *parents, name = error["loc"]  # --set language.keep=en,ko
+        reduce(getitem, parents, tree)[name] = [item.strip() for item in error["input"].split(",")]  # type: ignore[arg-type, index]
 
 
-def _keys(tree: Tree) -> list[str]:
-    nested = {key: _keys(value) for key, value in tree.items() if isinstance(value, dict)}
-    return [*tree, *(f"{key}.{inner}" for key, keys in nested.items() for inner in keys)]
+def _describe(error: ErrorDetails, prefix: str) -> str:
+    key = prefix + ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden" or (error["type"] == "literal_error" and key.endswith(".[key]")):
+        key, known = key.removesuffix(".[key]"), [name for name, _ in walk(defaults())]
+        similar = get_close_matches(key, known + [f"{stage}.enabled" for stage in _STAGES], n=1)
+        return f"unknown config key {key}" + "".join(f"; did you mean {name}?" for name in similar)
+    if error["type"] == "model_type" and key in _STAGES:
+        return f"config key {key} is a section: set one of its keys, such as {key}.enabled=false"
+    if error["input"] == {} and error["type"] != "missing":
+        return f"config key {key} has no value: give it one, or leave it out"
+    return f"config key {key}: {error['msg'].removeprefix('Value error, ')}"
 
 
-def _read(file: Path) -> Tree:
-    try:
-        tree = _parse(file.read_bytes(), str(file)) or {}
-    except OSError as error:
-        raise InputError(f"cannot read the config {file}: {error.strerror}") from None
-    if not isinstance(tree, dict):
-        raise InputError(f"{file} must hold `section:` headings with `key: value` lines below them")
-    return tree
-
-
-def _parse_override(override: str) -> Tree:
-    key, equals, text = override.partition("=")
-    if not equals:
-        raise InputError(f"--set takes KEY=VALUE, not {override}")
-    value = _parse(text, f"--set {key}")
-    for name in reversed(key.strip().split(".")):
-        value = {name: value}
-    return value
-
-
-def _parse(text: str | bytes, source: str) -> Any:
-    """YAML 1.2, in which `no` is Norwegian and a repeated key is an error."""
-    try:
-        return YAML(typ="safe").load(text)
-    except YAMLError as error:
-        line = f", line {mark.line + 1}," if (mark := getattr(error, "problem_mark", None)) else ""
-        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise InputError(f"{source}{line} is not valid UTF-8 YAML: {problem}") from None
+def _check_languages(base: Tree, tree: Tree, changes: Tree, known: Collection[str], kept: Collection[str]) -> None:
+    """Refuse a per-language value that no document could meet."""
+    shipped = {key for key, value in walk(base) if is_per_language(key, value)}
+    settings = {key: value for key, value in walk(tree) if key in shipped}
+    for key, change in walk(changes):
+        if key not in settings or not isinstance(change, dict):
+            continue
+        if unknown := [language for language in change if language not in (*known, "default")]:
+            raise InputError(f"config key {key}.{unknown[0]} names no language of language.keep ({', '.join(kept)})")
+        if list(change) == ["default"] and settings[key].keys() >= set(kept):
+            raise InputError(
+                f"config key {key}.default changes nothing, for every kept language has its own value: "
+                f"give {key} one value for all, or set {key}.{next(iter(kept))}"
+            )

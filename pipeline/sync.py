@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from models.errors import InputError
 from pipeline.commoncrawl import WARC_CRAWL, list_crawls
-from pipeline.config import Config, defaults, merge, validated
+from pipeline.config import Config, defaults, validated
 from pipeline.corpus import layout
 from pipeline.corpus.lineage import foundations_first
 from pipeline.corpus.manifest import Manifest
 from pipeline.corpus.store import Corpus
 from pipeline.job import Request
+from pipeline.layers import merge
 from pipeline.runner import plan, running
 
 _OF_THE_PLACE = {"run", "storage", "commoncrawl"}  # settings that do not decide what is kept

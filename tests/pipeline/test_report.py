@@ -9,9 +9,10 @@ from playwright.sync_api import sync_playwright
 from ruamel.yaml import YAML
 from selectolax.lexbor import LexborHTMLParser
 
-from pipeline.config import defaults, merge
+from pipeline.config import defaults
 from pipeline.corpus.manifest import CoveredShard, Manifest, StoredFile
 from pipeline.insights import Example, Histogram, Insights
+from pipeline.layers import merge
 from pipeline.report import render_card, render_report, warnings
 from pipeline.report.histograms import MOST_BARS, chart_of
 
