@@ -1,4 +1,5 @@
 import random
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.text import NO_WORD, split_words
-from stages.minhash import MinHash, similarity
+from stages.minhash import MinHash, _minima, _summarise, similarity
 from stages.shingles import Shingles
 from tests.stage_kit import batch, build
 
@@ -91,3 +92,28 @@ def test_a_signature_depends_on_the_set_of_shingles_alone(texts):
     stage, words = build(MinHash, shingle_words=1), ["word", *texts]
     columns = stage.apply(batch([" ".join(words), " ".join(sorted(words * 2))])).columns
     assert columns["signature"][0] == columns["signature"][1]
+
+
+def split_mix(value):
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        value = (value ^ value >> shift) * factor % 2**64
+    return value ^ value >> 31
+
+
+@given(st.lists(st.lists(st.integers(0, 2**32 - 1), min_size=1, max_size=70)), st.integers(1, 6))
+def test_minima_agree_with_plain_python(texts, permutations):
+    seeds = [split_mix((number + 1) * 0x9E3779B97F4A7C15 % 2**64) for number in range(permutations)]
+    expected = [[min(((seed | 1) * x + (seed >> 32)) % 2**32 for x in own) for seed in seeds] for own in texts]
+    shingles, offsets = np.array([x for own in texts for x in own], np.uint32), np.cumsum([0, *map(len, texts)])
+    assert _minima(shingles, offsets, permutations).tolist() == expected
+
+
+@given(st.lists(st.lists(st.integers(0, 2**32 - 1), min_size=6, max_size=6)))
+def test_bands_and_signatures_agree_with_plain_python(minima):
+    def key(band, rows):
+        return reduce(lambda key, row: split_mix(key ^ row), rows, (band + 1) * 0x9E3779B97F4A7C15 % 2**64)
+
+    keys, signatures = _summarise(np.array(minima, np.uint32).reshape(-1, 6), 2, 3)
+    assert keys.tolist() == [[key(0, own[:3]), key(1, own[3:])] for own in minima]
+    pairs = [zip(own[::2], own[1::2], strict=True) for own in minima]
+    assert signatures.tolist() == [[split_mix(a) & 0xF0 | split_mix(b) & 0x0F for a, b in own] for own in pairs]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from models.text import Utf8
 from stages.pii import Pii, mask
-from stages.pii.spots import DASHES, SPACES, number_spots
+from stages.pii.spots import DASHES, SPACES, address_spots, number_spots
 from tests.stage_kit import batch, build
 
 # What stands in braces must be masked. The numbers are made up, or reserved for examples.
@@ -98,3 +98,22 @@ def test_number_spots_agree_with_plain_python(texts):
                 expected.append(start + len(text[: run.end()].encode()))
         start += len(text.encode())
     assert number_spots(*Utf8.of(pa.array(texts, pa.string())))[:, 1].tolist() == expected
+
+
+ADDRESS_SIGN = re.compile(rb"(?s)(?<=.)@|(?<=.\xef\xbc)\xa0|(?i:(?<=[(\[{]at)[)\]}]|(?<=[0-9a-f]{3}):(?=[0-9a-f:]))")
+ADDRESS_PIECES = ["@", "＠", "[at]", "(AT)", "at)", "2001:", "db8", ":", "\xa0", "한" * 30, "😀" * 25, "x" * 100]
+
+
+@given(st.lists(st.text() | st.lists(st.sampled_from(ADDRESS_PIECES), min_size=5).map("".join)))
+def test_address_spots_agree_with_plain_python(texts):
+    expected, first = [], 0
+    for text in map(str.encode, texts):
+        spans = []
+        for sign in ADDRESS_SIGN.finditer(text):
+            start, end = (
+                len(text[: max(sign.start() + reach, 0)].decode(errors="ignore").encode()) for reach in (-160, 160)
+            )
+            spans.append([spans.pop()[0] if spans and spans[-1][1] >= start else start, end])
+        expected += [[first + start, first + end] for start, end in spans]
+        first += len(text)
+    assert address_spots(*Utf8.of(pa.array(texts, pa.string()))).tolist() == expected
