@@ -37,7 +37,8 @@ constraints: .venv/installed-dev  ## Pin the versions that are installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable .
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable '.[demo]'
+	$(BIN)/python -m scripts.warm_up
 	touch $@
 
 .venv/installed-dev: .venv/installed

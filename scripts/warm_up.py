@@ -1,0 +1,57 @@
+"""Compile the kernels and the bytecode after an install, so that no command has to: python -m scripts.warm_up
+
+Without it the first run compiles the kernels, in every worker at once. An image that is read-only when it runs, or
+that sets PYTHONDONTWRITEBYTECODE, would pay on every run.
+"""
+
+import compileall
+import re
+import sysconfig
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import pyarrow as pa
+
+from pipeline.batches import conform, with_columns
+from pipeline.config import load_config
+from pipeline.recipe import Recipe
+from pipeline.schema import DOCUMENT, RECORD
+from stages.duplicates import Duplicates
+
+CHECKOUT = Path(__file__).parents[1]
+PAGES = [{"url": "https://example.com/rates", "payload": b"<p>The bank held its rate."}]
+TEXTS = [{"text": "The bank held its rate. Write to ask@example.com."}, {"text": "은행은 금리를 동결했다."}]
+
+
+def compile_kernels(records: Sequence[object], extracting: bool) -> None:
+    """Each stage gets the records, whatever the earlier ones make of them."""
+    recipe = Recipe.of(load_config())
+    documents = conform(pa.RecordBatch.from_pylist(records), pa.unify_schemas([RECORD, DOCUMENT]))
+    for step in recipe.extract if extracting else [*recipe.admit, *recipe.clean, *recipe.select]:
+        if step.kind is not Duplicates:  # it needs the verdicts of a whole dump, and has no kernel
+            documents = with_columns(documents, step.stage.apply(documents).columns)
+
+
+def main() -> None:
+    folders = [
+        *Path(sysconfig.get_path("purelib")).iterdir(),
+        *map(CHECKOUT.joinpath, ("pipeline", "stages", "models")),
+    ]
+    with ProcessPoolExecutor() as pool:
+        jobs = [pool.submit(compile_kernels, PAGES, True), pool.submit(compile_kernels, TEXTS, False)]
+        jobs += [pool.submit(compile_bytecode, folder) for folder in folders]
+        for job in jobs:
+            job.result()
+
+
+def compile_bytecode(path: Path) -> None:
+    """As pip does, it passes over files that do not compile."""
+    if path.is_dir():
+        compileall.compile_dir(path, rx=re.compile(r"/site-packages/.*/tests/"), quiet=2)
+    else:
+        compileall.compile_file(path, quiet=2)
+
+
+if __name__ == "__main__":
+    main()
