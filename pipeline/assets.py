@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import orjson
@@ -19,12 +20,17 @@ _HUB_FILES = ("model.bin", "tokenizer.json")  # what a repository's id alone sta
 
 def cache_folder() -> Path:
     """YARN gives a driver no home that it can write to, so the temporary folder stands in."""
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     try:
-        (home / "lpdata").mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return Path(tempfile.mkdtemp(prefix="lpdata-"))
-    return home / "lpdata"
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lpdata")
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):  # the second, for a user without a home
+        return Path(_temporary_cache().name)
+    return folder if os.access(folder, os.W_OK) else Path(_temporary_cache().name)
+
+
+@cache
+def _temporary_cache() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="lpdata-")
 
 
 def fetch(name: str, storage: Storage) -> str:
@@ -35,7 +41,8 @@ def fetch(name: str, storage: Storage) -> str:
     if not is_local(address):
         return str(_download(address, storage))
     if not locate(address).exists():
-        raise InputError(f"{address} does not exist (a Hugging Face id is written {HUB_PREFIX}OWNER/NAME)")
+        hint = f" (a Hugging Face id is written {HUB_PREFIX}{name})" if name.count("/") == 1 else ""
+        raise InputError(f"{address} does not exist{hint}")
     return address
 
 
@@ -48,9 +55,12 @@ def checksum(name: str) -> str:
     path, digest = locate(name), xxhash.xxh3_128()
     for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
         digest.update(os.fsencode(file.relative_to(path)))
-        with file.open("rb") as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
+        try:
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    digest.update(block)
+        except OSError as error:
+            raise InputError(f"cannot read {file}: {error.strerror}") from None
     return digest.hexdigest()
 
 
@@ -85,8 +95,11 @@ def _cached(key: str, files: Mapping[str, str], storage: Storage) -> Path:
                     shutil.copyfileobj(source, target)
             except FileNotFoundError:
                 raise InputError(f"{redact(address)} does not exist") from None
-        if not folder.exists():  # another run may have fetched it meanwhile
+        try:
             unfinished.rename(folder)
+        except OSError:
+            if not folder.exists():  # or another run has fetched it meanwhile
+                raise
     return folder
 
 

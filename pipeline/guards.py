@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from models.errors import InputError, LpdataError
+from pipeline.corpus import layout
 from pipeline.corpus.manifest import Manifest
+from pipeline.corpus.store import Corpus
 from pipeline.readers import check_format
 from pipeline.sources import Shard
 from pipeline.storage import Storage, is_local
@@ -61,6 +63,15 @@ def comparable(history: Sequence[Manifest], minhash: MinHashSettings) -> list[Ma
                 "use those, or set minhash.scope=dump, or choose another output folder"
             )
     return [dump for dump in history if dump.minhash_scheme]
+
+
+def check_indexes(history: Sequence[Manifest], corpus: Corpus) -> None:
+    for dump in history:
+        present = {entry.address for entry in corpus.storage.list(corpus.address(layout.index_folder(dump.dump)))}
+        if not present.issuperset(map(corpus.address, dump.files_of("index"))):
+            raise InputError(
+                f"files of the index of dump {dump.dump} are missing: run that dump again, or set minhash.scope=dump"
+            )
 
 
 def check_balance(manifest: Manifest) -> None:

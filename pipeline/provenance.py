@@ -6,20 +6,42 @@ from typing import Any
 
 import pyarrow as pa
 
+from models.errors import InputError
 from pipeline.assets import public_name
-from pipeline.config import Config
+from pipeline.config import Config, defaults, validated
 from pipeline.insights import DROPPED_EXAMPLES, Insights
+from pipeline.layers import Tree, merge, walk
 from pipeline.sampling import SHOWN_CHARACTERS
 from pipeline.storage import absolute, redact
 from stages.pii import mask
 from stages.removed import Removals
 
-_SECRET_NAME = re.compile(r"(?:^|_)(?:key|apikey|token|secret|password|passwd|credentials?|auth\w*)$", re.IGNORECASE)
+_OF_THE_PLACE = {"run", "storage", "commoncrawl"}  # the sections that do not decide what is kept
+_HIDDEN = "***"
+_SECRET_NAME = re.compile(r"keys?(?![a-z])|token(?!iz)|secret|pass(w|phrase)|pwd|credential|auth(?!ors?$)|cookie", re.I)
 
 
-def public_config(config: Config) -> dict[str, Any]:
+def public_config(config: Config) -> Tree:
     tree = config.map_assets(public_name).model_dump(mode="json")
-    return tree | {name: _without_secrets(tree[name]) for name in ("commoncrawl", "plugins")}
+    crawls = {key: redact(absolute(address)) for key, address in tree["commoncrawl"].items()}
+    return tree | {"commoncrawl": crawls, "plugins": _without_secrets(tree["plugins"])}
+
+
+def restored_config(stored: Tree, present: Config) -> Config:
+    """A dump's own stage settings, with today's place. A plugin whose secrets were not stored gets today's."""
+    tree = merge(defaults(), stored) | present.model_dump(include=_OF_THE_PLACE)
+    today = {plugin.stage: plugin.model_dump() for plugin in present.plugins}
+    plugins = [today.get(one["stage"]) if _HIDDEN in str(one) else one for one in tree["plugins"]]
+    if None in plugins:
+        raise InputError("the secrets of its plugins were not stored, so name those plugins in the config")
+    return validated(Config, tree | {"plugins": plugins})
+
+
+def changed_settings(one: Tree, other: Tree) -> list[str]:
+    """The keys, of those that decide what is kept, in which two stored configs differ."""
+    theirs = dict(walk(other))
+    differing = (key for key, value in walk(one) if not isinstance(value, dict) and theirs.get(key, value) != value)
+    return [key for key in differing if key.partition(".")[0] not in _OF_THE_PLACE]
 
 
 def public_inputs(inputs: Sequence[str], crawl: str | None) -> list[str]:
@@ -53,11 +75,10 @@ def forget(insights: Insights, removed: Removals) -> None:
             del insights.sites[site]
 
 
-def _without_secrets(value: Any, name: str = "") -> Any:
+def _without_secrets(value: Any, is_secret: bool = False) -> Any:
+    """Hides the text under a key that sounds secret, and addresses with a password or a query."""
     if isinstance(value, dict):
-        return {key: _without_secrets(inner, key) for key, inner in value.items()}
+        return {key: _without_secrets(item, is_secret or bool(_SECRET_NAME.search(key))) for key, item in value.items()}
     if isinstance(value, list):
-        return [_without_secrets(inner, name) for inner in value]
-    if isinstance(value, str):
-        return "***" if _SECRET_NAME.search(name) else redact(value)
-    return value
+        return [_without_secrets(item, is_secret) for item in value]
+    return _HIDDEN if isinstance(value, str) and (is_secret or redact(value) != value) else value

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from pipeline import assets
 from pipeline.config import Config
-from pipeline.plugins import load_plugins, source_of
+from pipeline.plugins import code_checksum, load_plugins
 from pipeline.storage import Storage
 from stages.base import Settings, Stage
 from stages.decontaminate import Decontaminate
@@ -107,7 +107,7 @@ def prepare_stages(kinds: Iterable[Kind], config: Config) -> list[Step]:
 
 def prepare_plugins(config: Config) -> list[Step]:
     return [
-        _prepare(kind, settings, config, code=assets.checksum(str(source_of(kind))))
+        _prepare(kind, settings, config, code=code_checksum(kind))
         for kind, settings in load_plugins(config.plugins)
         if settings.enabled
     ]

@@ -10,6 +10,7 @@ from pipeline.assets import cache_folder
 from pipeline.config import Config
 from pipeline.corpus import layout
 from pipeline.corpus.manifest import Manifest
+from pipeline.corpus.ownership import check_own_folder
 from pipeline.corpus.store import Corpus
 from pipeline.guards import check_formats
 from pipeline.job import Job, Request
@@ -29,28 +30,28 @@ def plan(
     limit: int | None = None,
     replace: bool = False,
 ) -> Request:
+    check_own_folder(corpus.root, corpus.storage)
     found = find_shards(inputs, corpus.storage, config.commoncrawl, limit, exclude=corpus.root)
     check_formats(found.shards, corpus.storage)
     name = layout.check_dump_name(found.crawl or "local" if dump is None else dump)
     return Request(name, inputs, found, config, limit, replace)
 
 
-def run_dump(request: Request, corpus: Corpus, master: str | None = None) -> Manifest:
+def run_dump(request: Request, corpus: Corpus, master: str | None = None, log: Path | None = None) -> Manifest:
     Recipe.of(request.config)  # a missing model is refused before the output folder is made
-    with running(corpus, master) as run:
+    with running(corpus, master, log) as run:
         return run(request)
 
 
 @contextmanager
-def running(corpus: Corpus, master: str | None) -> Iterator[Callable[[Request], Manifest]]:
+def running(corpus: Corpus, master: str | None, log: Path | None = None) -> Iterator[Callable[[Request], Manifest]]:
     """A function that runs a dump. All its runs share one hold on the lock, and one Spark session."""
     check_java()
-    corpus.check_own_folder()
-    with corpus.writing() as lock, Progress() as progress, Engine(master, _spark_log(corpus), progress) as engine:
+    log = log or (Path(corpus.address(f"{layout.WORK}/spark.log")) if is_local(corpus.root) else cached_log())
+    with corpus.writing() as lock, Progress() as progress, Engine(master, log, progress) as engine:
         yield lambda request: Job(request, Recipe.of(request.config, corpus.removed()), corpus, engine).run(lock)
 
 
-def _spark_log(corpus: Corpus) -> Path:
-    if is_local(corpus.root):
-        return Path(corpus.address(f"{layout.WORK}/spark.log"))
+def cached_log() -> Path:
+    """For Spark's log, where the output folder is remote or will not last."""
     return cache_folder() / f"spark-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"

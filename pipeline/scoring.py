@@ -73,6 +73,5 @@ def _spread(outcome: Outcome, measured: Mask) -> Outcome:
         Check(check.rule, spread(check.failed, False), spread(check.value, np.nan), spread(check.threshold, np.nan))
         for check in outcome.checks
     ]
-    return replace(
-        outcome, checks=checks, columns={name: values.take(rows) for name, values in outcome.columns.items()}
-    )
+    columns = {name: pc.take(values, rows) for name, values in outcome.columns.items()}
+    return replace(outcome, checks=checks, columns=columns)

@@ -1,66 +1,97 @@
 """Bring a corpus up to date: new Common Crawl dumps, those that a trial left partial, and stale ones."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from models.errors import InputError
+from models.errors import InputError, LpdataError
 from pipeline.commoncrawl import WARC_CRAWL, list_crawls
-from pipeline.config import Config, defaults, validated
+from pipeline.config import Config
 from pipeline.corpus import layout
-from pipeline.corpus.lineage import foundations_first
+from pipeline.corpus.lineage import Dumps, foundations_first, is_stale
 from pipeline.corpus.manifest import Manifest
+from pipeline.corpus.ownership import check_own_folder
 from pipeline.corpus.store import Corpus
 from pipeline.job import Request
-from pipeline.layers import merge
+from pipeline.provenance import restored_config
 from pipeline.runner import plan, running
-
-_OF_THE_PLACE = {"run", "storage", "commoncrawl"}  # settings that do not decide what is kept
 
 
 def sync(corpus: Corpus, config: Config, since: str | None, master: str | None) -> Iterator[Manifest]:
-    """Each dump as it is published. With nothing to do, it takes no lock and starts no Spark."""
-    crawls = list_crawls(corpus.storage, config.commoncrawl)
-    first = _first_crawl(since) if since else None
-    if _next_dump(crawls, corpus.dumps(), first) is None and not corpus.is_publishing():
+    """Each dump as it is published. With nothing to do, it takes no lock and starts no Spark.
+
+    A stale dump that cannot be redone, as when its input is gone, fails the command after the others are done.
+    """
+    check_own_folder(corpus.root, corpus.storage)
+    dumps = corpus.dumps()
+    crawls = _wanted_crawls(corpus, config, dumps, since)
+    if not _waiting(crawls, dumps) and not corpus.is_publishing():
         return
+    stuck: dict[str, str] = {}
     with running(corpus, master) as run:
-        while request := _next_dump(crawls, corpus.dumps(), first):
-            yield run(request(corpus, config))
-            _delete_old_work(corpus, config.run.keep_work_dumps)
+        dumps = corpus.dumps()
+        while name := next((name for name in _waiting(crawls, dumps) if name not in stuck), None):
+            try:
+                manifest = run(_request(name, dumps.get(name), corpus, config))
+            except InputError as error:
+                if name not in dumps or _is_trial(dumps[name]):
+                    raise
+                stuck[name] = str(error)
+                continue
+            dumps = corpus.dumps()
+            if name in (waiting := _waiting(crawls, dumps)):
+                stuck[name] = "running it again left it partial or stale"
+            _delete_old_work(corpus, dumps, waiting, config.run.keep_work_dumps)
+            yield manifest
+    if stuck:
+        raise LpdataError("; ".join(f"dump {name} could not be redone: {cause}" for name, cause in stuck.items()))
 
 
-def _next_dump(
-    crawls: Sequence[str], dumps: Mapping[str, Manifest], since: str | None
-) -> Callable[[Corpus, Config], Request] | None:
+def crawl_of(dump: Manifest) -> str | None:
+    """The crawl that the dump stands for, whatever --dump has named it."""
+    name = dump.inputs[0].removeprefix("cc:") if len(dump.inputs) == 1 else ""
+    return next(filter(WARC_CRAWL.fullmatch, (name, dump.dump)), None)
+
+
+def _wanted_crawls(corpus: Corpus, config: Config, dumps: Dumps, since: str | None) -> list[str]:
+    """A corpus of the user's own files gets none unasked: a crawl is some 90 TB."""
+    starts = list(filter(None, [since and _crawl_named(since), *map(crawl_of, dumps.values())]))
+    if dumps and not starts:
+        return []
+    crawls = list_crawls(corpus.storage, config.commoncrawl)
+    first = min((crawls[-1] if start == "latest" else start for start in starts), default=crawls[-1])
+    return [crawl for crawl in crawls if crawl >= first]
+
+
+def _waiting(crawls: Sequence[str], dumps: Dumps) -> list[str]:
     """Stored dumps are put right before new ones are deduplicated against them."""
-    stored = {name for name in dumps if name in crawls}
-    partial = {name for name in stored if dumps[name].partial and dumps[name].inputs == [f"cc:{name}"]}
-    mending = foundations_first(partial | {name for name, dump in dumps.items() if dump.stale}, dumps)
-    if mending and mending[0] not in partial:
-        stale = dumps[mending[0]]
-        return lambda corpus, config: plan(stale.inputs, corpus, _config_of(stale, config), stale.dump, stale.limit)
-    start = min(filter(None, [since, *stored]), default=crawls[-1])
-    waiting = [*mending, *(crawl for crawl in crawls if crawl >= start and crawl not in stored)]
-    return (lambda corpus, config: plan([f"cc:{waiting[0]}"], corpus, config)) if waiting else None
+    faulty = [name for name, dump in dumps.items() if _is_trial(dump) or is_stale(name, dumps)]
+    stored = {*dumps, *map(crawl_of, dumps.values())}
+    return [*foundations_first(faulty, dumps), *(crawl for crawl in crawls if crawl not in stored)]
 
 
-def _config_of(stale: Manifest, present: Config) -> Config:
-    """A stale dump is redone with its own stage settings. A plugin's secrets were not stored, so it gets today's."""
-    tree = merge(defaults(), stale.config) | present.model_dump(include=_OF_THE_PLACE)
-    plugins = {plugin.stage: plugin.model_dump() for plugin in present.plugins}
-    return validated(Config, tree | {"plugins": [plugins.get(plugin["stage"], plugin) for plugin in tree["plugins"]]})
+def _is_trial(dump: Manifest) -> bool:
+    return dump.partial and dump.inputs == [f"cc:{crawl_of(dump)}"]
 
 
-def _first_crawl(since: str) -> str:
+def _request(name: str, stored: Manifest | None, corpus: Corpus, config: Config) -> Request:
+    if stored is None:
+        return plan([f"cc:{name}"], corpus, config)
+    if _is_trial(stored):
+        return plan(stored.inputs, corpus, config, name)
+    return plan(stored.inputs, corpus, restored_config(stored.config, config), name, stored.limit)
+
+
+def _crawl_named(since: str) -> str:
     crawl = since.removeprefix("cc:")
     crawl = f"CC-MAIN-{crawl}" if re.fullmatch(r"\d{4}-\d{2}", crawl) else crawl
-    if not WARC_CRAWL.fullmatch(crawl):
-        raise InputError(f"--since takes a crawl's id, such as CC-MAIN-2024-10, not {since}")
+    if not (WARC_CRAWL.fullmatch(crawl) or crawl == "latest"):
+        raise InputError(f"--since takes a crawl's id, such as CC-MAIN-2024-10, or latest, not {since}")
     return crawl
 
 
-def _delete_old_work(corpus: Corpus, keep: int) -> None:
-    """Of crawls only, and never of one that is unfinished."""
-    newest_first = sorted((name for name in corpus.dumps() if WARC_CRAWL.fullmatch(name)), reverse=True)
-    for name in newest_first[keep:]:
-        corpus.storage.delete_folder(corpus.address(f"{layout.WORK}/{name}"))
+def _delete_old_work(corpus: Corpus, dumps: Dumps, waiting: Collection[str], keep: int) -> None:
+    """Of crawls only, for they can be fetched again, and never of one that is about to be redone."""
+    crawls = [(crawl, name) for name, dump in dumps.items() if (crawl := crawl_of(dump))]
+    for _, name in sorted(crawls, reverse=True)[keep:]:
+        if name not in waiting:
+            corpus.storage.delete_folder(corpus.address(layout.work(name)))

@@ -24,13 +24,13 @@ def command(
 ) -> None:
     """Run a few shards, and project the size, time and cost of the whole input."""
     from pipeline.projection import Cluster, project
-    from pipeline.runner import plan, run_dump
+    from pipeline.runner import cached_log, plan, run_dump
     from pipeline.sources import find_shards
 
     with tempfile.TemporaryDirectory(prefix="lpdata-estimate-") as scratch:
         corpus, config = open_corpus(scratch, config_file, overrides)
         sizes = [shard.size for shard in find_shards(inputs, corpus.storage, config.commoncrawl).shards]
-        sample = run_dump(plan(inputs, corpus, config, limit=shards), corpus)
+        sample = run_dump(plan(inputs, corpus, config, limit=shards), corpus, log=cached_log())
     cluster = Cluster(machines, cores, gigabits, cores * config.run.core_hour_price if price is None else price)
     projection = project(sample, None if None in sizes else sum(filter(None, sizes)), cluster)
     print(projection.model_dump_json() if as_json else _describe(projection, machines, cores))

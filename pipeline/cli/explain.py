@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from models.errors import LpdataError
 from pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
 
 _MEASURES = ("words", "tokens", "language_score", "uniblock_score", "quality_score", "domain_score", "duplicates")
@@ -11,7 +12,7 @@ _MEASURES = ("words", "tokens", "language_score", "uniblock_score", "quality_sco
 
 def command(
     folder: CorpusFolder,
-    url: Annotated[str, Argument(metavar="URL", help="The page's address. Its scheme and `www.` make no difference.")],
+    url: Annotated[str, Argument(metavar="URL", help="The page's address, or a document's id.")],
     as_json: Annotated[bool, Option("--json", help="Print a JSON line for each capture.")] = False,
     config_file: ConfigFile = None,
     overrides: Overrides = None,
@@ -21,6 +22,8 @@ def command(
     from pipeline.corpus.fates import fates_of
 
     corpus, _ = open_corpus(folder, config_file, overrides)
+    if corpus.is_publishing():
+        raise LpdataError(f"a dump of {corpus.root} is being published: wait, or repeat the command that was stopped")
     dumps = corpus.require_dumps()
     fates = fates_of(url, corpus, dumps)
     if not fates:

@@ -9,6 +9,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from models.errors import InputError
 from pipeline.config import Config
 from pipeline.readers import read_records
 from pipeline.sources import find_shards
@@ -21,14 +22,18 @@ def read_documents(inputs: Sequence[str], config: Config) -> Iterator[pa.RecordB
     """Pages and texts, in order. Damage is named on stderr."""
     storage = Storage(config.storage)
     for shard in find_shards(inputs, storage, config.commoncrawl).shards:
-        with storage.open(shard.address) as stream:
+        try:
+            stream = storage.open(shard.address)
+        except FileNotFoundError:
+            raise InputError(f"{shard.name} does not exist") from None
+        with stream:
             for records in read_records(stream, shard.name, partial(_warn, shard.name)):
                 skipped = pc.is_in(records["unusable"], _NO_DOCUMENT)
                 yield records.filter(pc.invert(skipped)) if skipped.true_count else records
 
 
 def print_lines(rows: Iterable[dict[str, Any]]) -> None:
-    sys.stdout.buffer.writelines(orjson.dumps(_rounded(row), option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+    sys.stdout.buffer.writelines(orjson.dumps(_rounded(row), str, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
     sys.stdout.buffer.flush()
 
 

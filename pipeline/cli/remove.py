@@ -1,3 +1,5 @@
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -20,22 +22,25 @@ def command(
 ) -> None:
     """Take pages or sites out of a stored corpus, and keep them out of later dumps."""
     from pipeline.corpus.removal import remove
+    from stages.removed import Removals, read_entries
 
-    lines = (line.strip() for line in [*(addresses or []), *(_read_lines(file) if file else [])])
-    entries = [line for line in lines if line and not line.startswith("#")]
+    entries = [address.strip() for address in addresses or ()]
+    if files := [entry for entry in entries if os.path.isfile(entry)]:  # noqa: PTH113  pathlib raises on a long URL
+        raise InputError(f"{files[0]} is a file: give it with --from")
+    if file:
+        try:
+            entries += read_entries(file.read_bytes(), str(file))
+        except OSError as error:
+            raise InputError(f"cannot read {file}: {error.strerror}") from None
     if not entries:
         raise InputError("name at least one address or site, or a file of them with --from")
-    if spaced := [entry for entry in entries if len(entry.split()) > 1]:
-        raise InputError(f"{spaced[0]!r} is not one address: give each by itself, with %20 for a space")
     corpus, _ = open_corpus(folder, config_file, overrides)
-    for dump, count in remove(corpus, entries).items():
-        print(f"Removed {count:,} documents from dump {dump}.", file=sys.stderr)
-
-
-def _read_lines(file: Path) -> list[str]:
-    try:
-        return file.read_text("utf-8-sig").splitlines()
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{file} is not UTF-8 text: save it as UTF-8") from None
+    removal = remove(corpus, Removals(entries))
+    lines = [f"Documents removed from dump {dump}: {count:,}" for dump, count in removal.documents.items()]
+    lines += [f"No stored document matched {entry}; later dumps will go without it." for entry in removal.unmatched]
+    lines += [
+        f"{entry} is one page. For the whole site, give {front_page[1]}"
+        for entry in entries
+        if (front_page := re.fullmatch(r"\w+://([^/?]+)/?", entry))
+    ]
+    print("\n".join(lines), file=sys.stderr)

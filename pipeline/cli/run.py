@@ -20,4 +20,7 @@ def command(
     from pipeline.runner import plan, run_dump
 
     corpus, config = open_corpus(output, config_file, overrides)
-    print_summary(run_dump(plan(inputs, corpus, config, dump, limit, replace), corpus, master), corpus)
+    request = plan(inputs, corpus, config, dump, limit, replace)
+    stored = corpus.dump(request.dump)
+    manifest = run_dump(request, corpus, master)
+    print_summary(manifest, corpus, is_new=manifest != stored)

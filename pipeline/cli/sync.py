@@ -15,9 +15,11 @@ def command(
 ) -> None:
     """Run the Common Crawl dumps that are new to the corpus, finish partial ones, and redo stale ones."""
     from pipeline.cli.summary import print_summary
-    from pipeline.sync import sync
+    from pipeline.sync import crawl_of, sync
 
     corpus, config = open_corpus(output, config_file, overrides)
     for manifest in sync(corpus, config, since, master):
         print_summary(manifest, corpus)
-    print(f"{corpus.root} is up to date.", file=sys.stderr)
+    has_crawl = any(map(crawl_of, corpus.dumps().values()))
+    hint = "" if has_crawl else " It holds no Common Crawl dump: --since CRAWL or --since latest adds the first."
+    print(f"{corpus.root} is up to date.{hint}", file=sys.stderr)

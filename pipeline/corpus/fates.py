@@ -1,13 +1,18 @@
 """What became of a page. Files are sorted by id, so an answer takes one row group from each kind of file."""
 
+import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+
+import pyarrow as pa
 
 from pipeline.corpus.manifest import Manifest, StoredFile
 from pipeline.corpus.sorted_files import read_between
 from pipeline.corpus.store import THREADS, Corpus
 from pipeline.identity import id_prefix
+from stages.sites import page_name
+from stages.sites.parts import UrlParts
 
 Fate = dict[str, Any]
 
@@ -17,7 +22,7 @@ _LONGEST_CHAIN = 8  # of copies of copies
 
 def fates_of(url: str, corpus: Corpus, dumps: Mapping[str, Manifest]) -> list[Fate]:
     """A row of the corpus or the ledger for each capture. A copy's row holds its original's, as `original`."""
-    fates = [fate for dump in dumps.values() for fate in _find(id_prefix(url), corpus, dump)]
+    fates = [fate for dump in dumps.values() for prefix in _prefixes(url) for fate in _find(prefix, corpus, dump)]
     for fate in fates:
         for _ in range(_LONGEST_CHAIN):
             dump = dumps.get(fate.get("duplicate_dump") or fate["dump"])
@@ -28,6 +33,15 @@ def fates_of(url: str, corpus: Corpus, dumps: Mapping[str, Manifest]) -> list[Fa
                 break
             fate["original"] = fate = found[0]
     return fates
+
+
+def _prefixes(url: str) -> list[str]:
+    """A row without a URL is asked for by its id. Crawlers write in Punycode a host that browsers show in Hangul."""
+    if re.fullmatch(r"[0-9a-f]{32}", url):
+        return [url]
+    host, rest = re.split(r"(?=[:/?]|$)", page_name(url), maxsplit=1)
+    in_punycode = UrlParts.of(pa.array([host.encode(errors="replace")])).hosts[0].as_py() + rest
+    return [id_prefix(url), *([] if host.isascii() else [id_prefix(in_punycode)])]
 
 
 def _find(prefix: str, corpus: Corpus, dump: Manifest) -> list[Fate]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from models.text import Utf8
 from pipeline.batches import with_columns
-from pipeline.corpus.manifest import StoredFile
+from pipeline.corpus.manifest import Manifest, StoredFile
 from pipeline.corpus.sorted_files import read_between
 from pipeline.identity import range_of
 from pipeline.storage import Storage
@@ -48,6 +48,10 @@ class DumpIndex:
     root: str
     files: Mapping[str, StoredFile]
     tombstones: Mapping[str, StoredFile]  # the ids of documents that were removed after publishing
+
+    @classmethod
+    def of(cls, dump: Manifest, storage: Storage, root: str) -> "DumpIndex":
+        return cls(dump.dump, storage, root, dump.files_of("index"), dump.files_of("tombstones"))
 
     def between(self, low: int, high: int) -> Iterator[pa.RecordBatch]:
         for rows in read_between(self.storage, self.root, self.files, low, high):

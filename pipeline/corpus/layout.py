@@ -6,10 +6,13 @@ from urllib.parse import quote
 from models.errors import InputError
 
 CARD = "README.md"
+CORPUS = "corpus"
 DUMPS = "dumps"
+INDEX = "index"
 REMOVED = "removed.txt"
 STAGING = "_staging"  # Spark, pyarrow and Hive all skip a folder whose name starts with an underscore
 WORK = "work"
+RESERVED = (CARD, CORPUS, DUMPS, INDEX, REMOVED, STAGING, WORK)
 
 
 def check_dump_name(name: str) -> str:
@@ -31,19 +34,38 @@ def report(dump: str) -> str:
 
 
 def corpus_file(dump: str, language: str, domain: str, part: int) -> str:
-    return f"corpus/language={_label(language)}/domain={_label(domain)}/dump={dump}/part-{part:05d}.parquet"
+    return f"{CORPUS}/language={_label(language)}/domain={_label(domain)}/dump={dump}/part-{part:05d}.parquet"
 
 
 def ledger_file(dump: str, part: str) -> str:
     return f"{DUMPS}/{dump}/dropped/part-{part}.parquet"
 
 
+def index_folder(dump: str) -> str:
+    return f"{INDEX}/dump={dump}"
+
+
 def index_file(dump: str, part: str) -> str:
-    return f"index/dump={dump}/part-{part}.parquet"
+    return f"{index_folder(dump)}/part-{part}.parquet"
 
 
 def tombstone_file(dump: str, part: str) -> str:
-    return f"index/removed/dump={dump}/part-{part}.parquet"
+    return f"{INDEX}/removed/dump={dump}/part-{part}.parquet"
+
+
+def folders_of(dump: str) -> list[str]:
+    """Those that hold the dump's Parquet files."""
+    return [CORPUS, f"{DUMPS}/{dump}/dropped", index_folder(dump), f"{INDEX}/removed/dump={dump}"]
+
+
+def is_part_of(dump: str, path: str) -> bool:
+    """Whether the path is one that the functions above could give a Parquet file of the dump."""
+    name = re.escape(dump)
+    return bool(re.fullmatch(rf"(.*/dump={name}|{DUMPS}/{name}/dropped)/part-[\w-]+\.parquet", path))
+
+
+def work(dump: str) -> str:
+    return f"{WORK}/{dump}"
 
 
 def _label(text: str) -> str:

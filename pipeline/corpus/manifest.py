@@ -52,7 +52,7 @@ class Manifest(BaseModel):
     damage: dict[str, list[str]]
     unreachable: dict[str, str]
     stale: bool = False  # a dump that it dropped copies for has changed since
-    revision: str  # changes when the set of kept documents does
+    revision: str  # of the set of documents that its last run kept
     compared: dict[str, str]  # the revision of each dump that it was deduplicated against
     favoured: dict[str, int]  # the copies that it dropped in favour of each of those
     minhash_scheme: dict[str, int] | None  # null without an index

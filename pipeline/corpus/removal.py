@@ -1,9 +1,12 @@
 """Take pages out of a stored corpus. Their rows move to the ledger, and the index stops answering for them."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import compress
+from posixpath import dirname
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -12,7 +15,7 @@ import pyarrow.parquet as pq
 from pipeline.batches import conform, count_values, join, with_columns
 from pipeline.corpus import layout
 from pipeline.corpus.manifest import FileKind, Manifest, StoredFile
-from pipeline.corpus.sorted_files import write_sorted
+from pipeline.corpus.sorted_files import open_stored, write_sorted
 from pipeline.corpus.store import THREADS, Corpus
 from pipeline.provenance import forget
 from pipeline.schema import LEDGER, subset
@@ -29,18 +32,25 @@ class _Rewritten(NamedTuple):
     taken: pa.RecordBatch
 
 
-def remove(corpus: Corpus, entries: Sequence[str]) -> dict[str, int]:
-    """The documents taken out of each dump. The list is stored first, so any later `remove` finishes this one."""
-    Removals(entries)
+class Removal(NamedTuple):
+    documents: dict[str, int]  # taken out of each dump
+    unmatched: list[str]  # the entries that named none of them
+
+
+def remove(corpus: Corpus, wanted: Removals) -> Removal:
+    """The list is stored first, so any later `remove` finishes this one."""
     corpus.require_dumps()
     with corpus.writing() as lock:
-        listed = list(dict.fromkeys([*corpus.removed(), *entries]))
-        corpus.storage.write(corpus.address(layout.REMOVED), "".join(f"{entry}\n" for entry in listed).encode())
-        removals = Removals(listed)
-        return {name: _remove_from(corpus.dumps()[name], corpus, removals, lock) for name in corpus.dumps()}
+        removals = Removals(dict.fromkeys([*corpus.removed(), *wanted.entries]))
+        corpus.storage.write(corpus.address(layout.REMOVED), "".join(f"{line}\n" for line in removals.entries).encode())
+        taken = {name: _remove_from(dump, corpus, removals, lock) for name, dump in corpus.dumps().items()}
+        _purge_work(corpus, removals)
+    documents = {name: len(urls) for name, urls in taken.items()}
+    return Removal(documents, wanted.unmatched(pa.concat_arrays(list(taken.values()))))
 
 
-def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Lock) -> int:
+def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Lock) -> pa.Array:
+    """Returns the URLs of the documents that it took out."""
     token = secrets.token_hex(8)
     staging = f"{layout.STAGING}/{token}"
     with ThreadPoolExecutor(THREADS) as threads:
@@ -49,10 +59,10 @@ def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Loc
     insights = corpus.insights(stored.dump)
     before = insights.model_copy(deep=True)
     taken = join([pa.RecordBatch.from_pylist([], _TAKEN), *(file.taken for file in changed)]).sort_by("id")
-    insights.sites -= type(insights.sites)(count_values(taken["site"]))
+    insights.sites -= Counter(count_values(taken["site"]))
     forget(insights, removals)
     if not changed and insights == before:
-        return 0
+        return taken["url"]
 
     staged = {path: file for path, file, _ in changed}
     notes: dict[str, tuple[FileKind, pa.Schema]] = {
@@ -65,16 +75,15 @@ def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Loc
     dropped = stored.dropped | ({_REASON: stored.dropped.get(_REASON, 0) + len(taken)} if changed else {})
     manifest = stored.model_copy(update={"kept": stored.kept - len(taken), "dropped": dropped, "files": files})
     corpus.publish(manifest, insights, staging, staged.keys() & files.keys(), lock)
-    return len(taken)
+    return taken["url"]
 
 
 def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, StoredFile]) -> _Rewritten | None:
     """Only the addresses are read, unless the file holds a page that must go."""
     path, stored = item
     taken: list[pa.RecordBatch] = []
-    with corpus.storage.open(corpus.address(path)) as stream:
-        source = pq.ParquetFile(stream)
-        if not any(removals.cover(rows["url"]).any() for rows in source.iter_batches(columns=["url"])):
+    with open_stored(corpus.storage, corpus.address(path)) as source:
+        if not _names_any(source, removals):
             return None
 
         def remaining() -> Iterator[pa.RecordBatch]:
@@ -88,3 +97,24 @@ def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, 
         target = corpus.address(f"{staging}/{path}")
         file = write_sorted(corpus.storage, target, "corpus", source.schema_arrow, remaining())
     return _Rewritten(path, file.model_copy(update={"language": stored.language, "domain": stored.domain}), join(taken))
+
+
+def _purge_work(corpus: Corpus, removals: Removals) -> None:
+    """Delete the working files that name a removed page, and the tallies beside them, which quote pages."""
+
+    def is_affected(address: str) -> bool:
+        with open_stored(corpus.storage, address) as file:
+            return "url" in file.schema_arrow.names and _names_any(file, removals)
+
+    files = [entry.address for entry in corpus.storage.list(corpus.address(layout.WORK))]
+    tables = [address for address in files if address.endswith(".parquet")]
+    with ThreadPoolExecutor(THREADS) as threads:
+        affected = list(compress(tables, threads.map(is_affected, tables)))
+        folders = set(map(dirname, affected))
+        tallies = [address for address in files if address.endswith(".json") and dirname(address) in folders]
+        for addresses in tallies, affected:  # in this order, so that a crash leaves what leads to the rest
+            list(threads.map(corpus.storage.delete, addresses))
+
+
+def _names_any(file: pq.ParquetFile, removals: Removals) -> bool:
+    return any(removals.cover(rows["url"]).any() for rows in file.iter_batches(columns=["url"]))

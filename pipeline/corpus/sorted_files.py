@@ -1,16 +1,19 @@
 """Published Parquet files. Each is sorted, so a range of it is read without the rest."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from models.errors import LpdataError
 from pipeline.batches import conform, rebatch
 from pipeline.corpus.manifest import FileKind, StoredFile
 from pipeline.storage import Storage
 
+_ROW_GROUP_BYTES = 16 << 20
 _REPETITIVE = ["site", "source_file", "language", "stage", "rule", "duplicate_dump"]
 _UNCOMPRESSIBLE = ("key", "signature")
 
@@ -28,7 +31,7 @@ def write_sorted(
     with storage.create(address) as stream:
         counted = pa.PythonFile(stream, "w")
         with pq.ParquetWriter(counted, schema, **options) as writer:
-            for batch in rebatch(conform(batch, schema) for batch in batches):
+            for batch in rebatch((conform(batch, schema) for batch in batches), _ROW_GROUP_BYTES):
                 writer.write_batch(batch)
                 file.first, file.last = file.first if file.rows else batch[0][0].as_py(), batch[0][-1].as_py()
                 file.rows += len(batch)
@@ -38,6 +41,17 @@ def write_sorted(
     return file
 
 
+@contextmanager
+def open_stored(storage: Storage, address: str) -> Iterator[pq.ParquetFile]:
+    """A file that a manifest lists."""
+    with ExitStack() as stack:
+        try:
+            file = pq.ParquetFile(stack.enter_context(storage.open(address)))
+        except (FileNotFoundError, pa.ArrowInvalid):
+            raise LpdataError(f"{address} is missing or damaged: delete it, and run its dump again") from None
+        yield file
+
+
 def read_between(
     storage: Storage, root: str, files: Mapping[str, StoredFile], low: Any, high: Any, without: Collection[str] = ()
 ) -> Iterator[pa.RecordBatch]:
@@ -45,8 +59,7 @@ def read_between(
     for path, stored in files.items():
         if not stored.rows or high < stored.first or low > stored.last:
             continue
-        with storage.open(f"{root}/{path}") as stream:
-            file = pq.ParquetFile(stream)
+        with open_stored(storage, f"{root}/{path}") as file:
             columns = [name for name in file.schema_arrow.names if name not in without]
             for group in range(file.num_row_groups):
                 bounds = file.metadata.row_group(group).column(0).statistics

@@ -1,8 +1,8 @@
 """An output folder, and the one way to change it: stage files, write a publish record, roll forward."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pydantic import BaseModel
@@ -11,9 +11,11 @@ from models.errors import InputError
 from pipeline.corpus import layout
 from pipeline.corpus.lineage import is_stale
 from pipeline.corpus.manifest import Manifest
+from pipeline.corpus.ownership import write_card
 from pipeline.insights import Insights
 from pipeline.report import render_card, render_report
 from pipeline.storage import Lock, Storage
+from stages.removed import read_entries
 
 _PUBLISH_RECORD = f"{layout.STAGING}/publish.json"
 THREADS = 16
@@ -34,31 +36,47 @@ class Corpus:
     def address(self, path: str) -> str:
         return f"{self.root}/{path}"
 
+    def dump(self, name: str) -> Manifest | None:
+        address = self.address(layout.manifest(name))
+        try:
+            manifest = Manifest.parse(self.storage.read(address), address)
+        except FileNotFoundError:
+            return None
+        if manifest.dump != name:  # or the dump would be deduplicated against its own copy
+            raise InputError(f"{address} describes dump {manifest.dump}: move that folder out of {layout.DUMPS}/")
+        return manifest
+
     def dumps(self) -> dict[str, Manifest]:
         """The published dumps, by name."""
-
-        def read(name: str) -> Manifest | None:
-            address = self.address(layout.manifest(name))
-            with suppress(FileNotFoundError):
-                return Manifest.parse(self.storage.read(address), address)
-            return None
-
         names = sorted(self.storage.children(self.address(layout.DUMPS)).folders)
         with ThreadPoolExecutor(THREADS) as threads:
-            return {name: dump for name, dump in zip(names, threads.map(read, names), strict=True) if dump}
+            return {dump.dump: dump for dump in threads.map(self.dump, names) if dump}
 
     def require_dumps(self) -> dict[str, Manifest]:
         if dumps := self.dumps():
             return dumps
         raise InputError(f"{self.root} holds no finished dump: name the folder that `lpdata run` got as --output")
 
+    def present_files(self, dump: str) -> set[str]:
+        """The Parquet files in the dump's folders, whatever its manifest says."""
+        entries = (entry for folder in layout.folders_of(dump) for entry in self.storage.list(self.address(folder)))
+        paths = (entry.address.removeprefix(self.address("")) for entry in entries)
+        return {path for path in paths if layout.is_part_of(dump, path)}
+
+    def is_whole(self, dump: Manifest) -> bool:
+        return self.present_files(dump.dump) == dump.files.keys()
+
     def insights(self, dump: str) -> Insights:
-        return Insights.model_validate_json(self.storage.read(self.address(layout.insights(dump))))
+        try:
+            return Insights.model_validate_json(self.storage.read(self.address(layout.insights(dump))))
+        except FileNotFoundError:  # a report without examples is no reason to stop another dump's publishing
+            return Insights()
 
     def removed(self) -> list[str]:
         """The addresses and sites that the corpus must not hold."""
+        address = self.address(layout.REMOVED)
         try:
-            return self.storage.read(self.address(layout.REMOVED)).decode("utf-8-sig").splitlines()
+            return read_entries(self.storage.read(address), address)
         except FileNotFoundError:
             return []
 
@@ -69,7 +87,7 @@ class Corpus:
     def writing(self) -> Iterator[Lock]:
         """Hold the lock. What a dead run had begun to publish is finished first, and its other staged files go."""
         with self.storage.lock(self.root) as lock:
-            with suppress(FileNotFoundError):
+            if self.is_publishing():
                 self._roll_forward(_Publication.model_validate_json(self.storage.read(self.address(_PUBLISH_RECORD))))
             self.storage.delete_folder(self.address(layout.STAGING))
             yield lock
@@ -78,14 +96,13 @@ class Corpus:
         """Until the record is written the old dump is untouched; from then on, the new one is certain to appear."""
         insights_file = layout.insights(manifest.dump)
         self.storage.write(self.address(f"{staging}/{insights_file}"), insights.model_dump_json().encode())
-        old = self.dumps().get(manifest.dump)
-        obsolete = sorted(set(old.files if old else ()) - set(manifest.files))
+        obsolete = sorted(self.present_files(manifest.dump) - manifest.files.keys())
         record = _Publication(staging=staging, staged=[*staged, insights_file], obsolete=obsolete, manifest=manifest)
         lock.verify()
         self.storage.write(self.address(_PUBLISH_RECORD), record.model_dump_json().encode())
         self._roll_forward(record)
 
-    def write_report(self, name: str, dumps: dict[str, Manifest]) -> str:
+    def write_report(self, name: str, dumps: Mapping[str, Manifest]) -> str:
         address = self.address(layout.report(name))
         page = render_report(dumps[name], self.insights(name), list(dumps.values()))
         self.storage.write(address, page.encode(errors="replace"))
@@ -107,20 +124,9 @@ class Corpus:
         changed = [name for name, dump in dumps.items() if name != published and dump.stale != is_stale(name, dumps)]
         for name in (*changed, published):
             dumps[name].stale = is_stale(name, dumps)
-        self._write_card(dumps)
+        write_card(self.root, self.storage, render_card(list(dumps.values())))
         for name in (*changed, published):
             self.write_report(name, dumps)
             self.storage.write(self.address(layout.manifest(name)), dumps[name].model_dump_json(indent=1).encode())
         self.storage.delete(self.address(_PUBLISH_RECORD))
         self.storage.delete_folder(self.address(layout.STAGING))
-
-    def _write_card(self, dumps: dict[str, Manifest]) -> None:
-        self.storage.write(self.address(layout.CARD), render_card(list(dumps.values())).encode(errors="replace"))
-
-    def check_own_folder(self) -> None:
-        """Refuse a folder where a run would overwrite or delete files that are not lpdata's."""
-        if self.storage.stat(self.root):
-            raise InputError(f"{self.root} is a file; the output must be a folder")
-        folders, _ = self.storage.children(self.root)
-        if self.storage.stat(self.address(layout.CARD)) and layout.DUMPS not in folders:
-            raise InputError(f"{self.root} has a {layout.CARD} that lpdata would overwrite; choose another folder")

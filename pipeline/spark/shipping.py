@@ -14,7 +14,7 @@ import pyarrow as pa
 from models.errors import InputError
 from models.folder import BUNDLED_PREFIX
 from pipeline.assets import checksum
-from pipeline.plugins import source_of
+from pipeline.plugins import pack_plugins
 from pipeline.recipe import Recipe, Step
 from pipeline.spark.engine import Engine, Phase
 from pipeline.storage import Storage, is_local
@@ -25,9 +25,8 @@ def ship(recipe: Recipe, engine: Engine) -> Recipe:
     """The recipe as the executors are to run it. Bundled models came to them with the package."""
     context = engine.session.sparkContext
     scratch = Path(engine.enter_context(tempfile.TemporaryDirectory()))
-    for module, source in {step.kind.__module__: source_of(step.kind) for step in recipe.steps}.items():
-        if source.stem == module:  # a plugin in a single file; a package must be installed
-            context.addPyFile(source.as_uri())
+    if plugins := pack_plugins([step.kind for step in recipe.steps], scratch):
+        context.addPyFile(plugins.as_uri())
     if engine.is_local:
         return recipe
 

@@ -1,0 +1,36 @@
+"""Tell lpdata's files from the user's, so that it overwrites and deletes only its own."""
+
+from contextlib import suppress
+
+from xxhash import xxh3_64_hexdigest
+
+from models.errors import InputError
+from pipeline.corpus import layout
+from pipeline.storage import Storage
+from pipeline.storage.backend import LOCK_NAME
+
+
+def check_own_folder(root: str, storage: Storage) -> None:
+    """A folder is lpdata's once it has been locked, or if it holds a dump: a copy may lack the hidden lock file."""
+    dumps = storage.children(f"{root}/{layout.DUMPS}").folders
+    if storage.stat(root):
+        raise InputError(f"{root} is a file; the output must be a folder")
+    if any(storage.stat(f"{root}/{path}") for path in (LOCK_NAME, *map(layout.manifest, dumps))):
+        return
+    for name in layout.RESERVED:
+        if storage.stat(f"{root}/{name}") or any(storage.list(f"{root}/{name}")):
+            raise InputError(f"{root} holds {name}, which lpdata did not write and would change; choose another folder")
+
+
+def write_card(root: str, storage: Storage, card: str) -> None:
+    """The card ends with its checksum. One that the user has edited is kept, under another name."""
+    address = f"{root}/{layout.CARD}"
+    with suppress(FileNotFoundError):
+        stored = storage.read(address)
+        if stored != _signed(stored.rpartition(b"\n<!--")[0]):
+            storage.write(f"{root}/README-edited-{xxh3_64_hexdigest(stored)[:8]}.md", stored)
+    storage.write(address, _signed(card.encode(errors="replace")))
+
+
+def _signed(card: bytes) -> bytes:
+    return card + f"\n<!-- lpdata {xxh3_64_hexdigest(card)} -->\n".encode()

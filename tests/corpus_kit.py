@@ -1,0 +1,91 @@
+"""Small inputs for whole runs, whose fates do not hang on any model's scores."""
+
+import json
+import random
+import shutil
+import tempfile
+from pathlib import Path
+
+from pipeline.config import Config
+from scripts.sample import Page, write_warc
+from tests.run_kit import corpus_of, lpdata
+
+STAGES = [
+    name for name, part in Config.model_fields.items() if "enabled" in getattr(part.annotation, "model_fields", ())
+]
+WORDS = """the bank court patient held that rate of interest with a long contract and every doctor should review
+their claim before any payment is made to another party under this law because treatment may fail""".split()  # noqa: SIM905
+
+
+def settings(*overrides):
+    return [word for override in overrides for word in ("--set", override)]
+
+
+def turned_off(*stages):
+    return settings(*(f"{stage}.enabled=false" for stage in stages))
+
+
+WITHOUT_MODELS = [*turned_off("language", "heuristics", "uniblock", "quality", "domain"), *settings("language.keep=en")]
+NO_CRAWLS = settings("commoncrawl.index_url=/no/collinfo.json")
+
+
+def article(seed):
+    return f"Article {seed} says " + " ".join(random.Random(seed).choices(WORDS, k=120)) + "."
+
+
+def write_rows(path, texts):
+    """`texts` are by URL."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps({"url": url, "text": text}) + "\n" for url, text in texts.items()))
+    return path
+
+
+def write_articles(path, site, seeds):
+    return write_rows(path, {f"https://{site}/{seed}": article(seed) for seed in seeds})
+
+
+def shard(site, seeds):
+    """The bytes of a WARC file."""
+    pages = [
+        Page(f"https://{site}/{seed}", f"<main><article><p>{article(seed)}</p></article></main>") for seed in seeds
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        return write_warc(Path(folder, "shard.warc.gz"), pages).read_bytes()
+
+
+def crawled_from(server):
+    return settings(*(f"commoncrawl.{key}={value}" for key, value in server.settings.items()))
+
+
+def run(source, output, *options):
+    return lpdata("run", source, "--output", output, *WITHOUT_MODELS, *options)
+
+
+def succeeded(result):
+    assert result.status == 0, result.stderr
+    return result
+
+
+def refusal(result):
+    """The one line of an error in usage, config or input."""
+    assert (result.status, result.stdout, len(result.stderr.splitlines())) == (2, "", 1), result.stderr
+    return result.stderr
+
+
+def explained(output, url):
+    return [json.loads(line) for line in succeeded(lpdata("explain", output, url, "--json")).stdout.splitlines()]
+
+
+def urls_of(output):
+    return sorted(row["url"].removeprefix("https://") for row in corpus_of(output))
+
+
+def published(output):
+    """The content of every file that readers see."""
+    files = {path.relative_to(output): path for path in output.rglob("*") if path.is_file()}
+    hidden = ("work", "_staging", ".lpdata.lock")
+    return {str(name): path.read_bytes() for name, path in files.items() if name.parts[0] not in hidden}
+
+
+def copy_of(output, tmp_path):
+    return shutil.copytree(output, tmp_path / "a copy 사본")

@@ -1,0 +1,50 @@
+import pyarrow as pa
+import pytest
+
+from models.errors import InputError
+from stages.removed import Removals, read_entries
+
+
+@pytest.mark.parametrize(
+    ("entry", "covered", "spared"),
+    [
+        ("a.com", ["https://a.com/x", "http://news.a.com:80/"], ["https://aa.com/", "https://b.com/a.com"]),
+        ("A.com/", ["https://www.a.com/x"], ["https://a.com.au/"]),
+        ("https://a.com", ["http://www.a.com/"], ["https://a.com/x", "https://news.a.com/"]),
+        ("https://a.com/x", ["http://www.a.com:443/%78/#top"], ["https://a.com/x/y", "https://a.com/x?page=2"]),
+        ("a.com/x/*", ["https://a.com/x", "https://a.com/x/y?z"], ["https://a.com/xy"]),
+        ("https://a.com/*", ["https://a.com/x"], ["https://b.com/x"]),
+        ("https://한국.kr/법", ["https://xn--3e0b707e.kr/%EB%B2%95"], ["https://xn--3e0b707e.kr/"]),
+        ("blog.naver.com/Kim", ["https://m.blog.naver.com/PostView?blogId=kim"], ["https://blog.naver.com/kimchi/1"]),
+        ("https://blog.naver.com/kim/*", ["https://m.blog.naver.com/kim/1"], ["https://blog.naver.com/lee/1"]),
+        ("https://blog.naver.com/kim/1", ["https://blog.naver.com/kim/1"], ["https://blog.naver.com/kim/2"]),
+    ],
+)
+def test_what_an_entry_covers(entry, covered, spared):
+    removals = Removals([entry])
+    urls = pa.array([*covered, *spared, None])
+    assert urls.filter(removals.cover(urls)).to_pylist() == covered
+    assert removals.unmatched(pa.array(covered)) == []
+    assert removals.unmatched(pa.array(spared)) == [entry]
+
+
+def test_no_entries_and_no_urls():
+    nothing = pa.array([], pa.string())
+    assert not Removals([]).cover(pa.array(["https://a.com"])).any()
+    assert not len(Removals(["a.com"]).cover(nothing))
+    assert Removals(["a.com"]).unmatched(nothing) == ["a.com"]
+
+
+@pytest.mark.parametrize("entry", ["", "url", "a.com/x*", "a.com/x y", "jo@a.com", "a.com,b.com", "a.com/\udcff"])
+def test_what_is_no_address_is_refused(entry):
+    with pytest.raises(InputError, match="is not one page's URL"):
+        Removals([entry])
+
+
+def test_a_file_may_have_comments_but_no_title():
+    content = "\ufeff# March\r\n\r\n a.com  # asked by mail\r\nb.com/x#top\r\n".encode()
+    assert read_entries(content, "list") == ["a.com", "b.com/x#top"]
+    with pytest.raises(InputError, match="list must have one address on each line"):
+        read_entries(b"Requests from b.com\na.com\n", "list")
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_entries("a.com".encode("utf-16"), "list")
