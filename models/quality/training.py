@@ -79,6 +79,8 @@ def _refine(model: QualityModel, examples: pa.Table, taught: Floats, pass_mark: 
     if JUNK in roles:
         targets = np.select([roles == JUNK, roles == KEEP], [1, 0], np.nan)
         junk, held_out = _fit_and_validate(refinery, refinery.fit_junk, targets, fold)
+        if graded:  # spam copies encyclopedias, so informative text gets the benefit of the doubt
+            junk, held_out = junk - good, held_out - links["refined"]
         figures["share_kept_by_max_junk"] = {
             role: {group: _shares_kept(expit(held_out[rows])) for group, rows in _groups(examples, role).items()}
             for role in (JUNK, KEEP)

@@ -20,7 +20,7 @@ SPAM = (
     "Buy cheap essay writing service, viagra pills online without prescription, free download crack keygen."
 )
 KOREAN_JUDGMENT = (
-    "피고인이 카지노에서 사용할 자금을 빌려준 행위가 도박방조에 해당하는지에 관하여 본다. 형법 제32조에서 정한 방조는 "
+    "피고인이 도박장에서 사용할 자금을 빌려준 행위가 도박방조에 해당하는지에 관하여 본다. 형법 제32조에서 정한 방조는 "
     "정범의 실행을 쉽게 하는 모든 행위를 말하므로, 원심의 판단에 법리를 오해한 잘못이 없다. 그러므로 상고를 기각한다."
 )
 KOREAN_SPAM = (
