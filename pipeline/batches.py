@@ -1,5 +1,6 @@
 """Small operations on Arrow record batches."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ import pyarrow as pa
 
 from stages.base import Mask
 
-BATCH_BYTES = 16 << 20
+BATCH_BYTES = 4 << 20  # larger batches are no faster, and their arrays outgrow the caches
 
 
 def with_columns(batch: pa.RecordBatch, columns: Mapping[str, Any]) -> pa.RecordBatch:
@@ -34,10 +35,10 @@ def is_null(column: pa.Array) -> Mask:
 
 
 def rebatch(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
-    """Join batches until each holds `size` bytes. None is empty."""
+    """Batches of about `size` bytes: small ones are joined, and large ones cut. None is empty."""
     held: list[pa.RecordBatch] = []
     held_bytes = 0
-    for batch in filter(len, batches):
+    for batch in (part for whole in batches for part in cut(whole, size)):
         held.append(batch)
         held_bytes += batch.nbytes
         if held_bytes >= size:
@@ -45,6 +46,12 @@ def rebatch(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Itera
             yield joined
     if held:
         yield join(held)
+
+
+def cut(batch: pa.RecordBatch, size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
+    """Slices of `size` bytes or a little more, if the rows are of equal size."""
+    rows = max(1, math.ceil(len(batch) / max(1, batch.nbytes // size)))
+    return (batch.slice(start, rows) for start in range(0, len(batch), rows))
 
 
 def join(batches: list[pa.RecordBatch]) -> pa.RecordBatch:

@@ -24,7 +24,7 @@ class Example(BaseModel):
 
 
 class Histogram(BaseModel):
-    counts: Counter[float] = Field(default_factory=Counter)  # by score, rounded to two digits
+    counts: Counter[float] = Field(default_factory=Counter)  # by the start of a bin
     threshold: float | None = None
 
 

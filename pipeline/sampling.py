@@ -71,12 +71,13 @@ def _nearest(check: Check, eligible: Mask, known: list[Example], most: int) -> l
 
 
 def _histogram(scores: NDArray[np.float32], members: NDArray[np.intp], outcome: Outcome) -> Histogram:
-    values = scores[members].astype(np.float64)
-    values = values[np.isfinite(values)]
-    step = 10 ** np.maximum(np.floor(np.log10(np.maximum(np.abs(values), 0.1))) - 1, -2)
-    bins, counts = np.unique(np.round(np.round(values / step) * step, 2), return_counts=True)
-    thresholds = (_at(check.threshold, members[0]) for check in outcome.checks)
-    threshold = next((found for found in thresholds if found is not None), None)
+    """A score counts at the start of its bin. Bins start at the threshold, and widen with the distance from it."""
+    on_score = (check for check in outcome.checks if np.array_equal(check.value, scores, equal_nan=True))
+    threshold = next((found for check in on_score if (found := _at(check.threshold, members[0])) is not None), None)
+    gaps = scores[members].astype(np.float64) - (threshold or 0)
+    gaps = gaps[np.isfinite(gaps)]
+    step = 10 ** (np.floor(np.log10(np.maximum(np.abs(gaps), 0.1))) - 1)
+    bins, counts = np.unique(np.round((threshold or 0) + np.floor(gaps / step) * step, 4), return_counts=True)
     return Histogram(counts=Counter(dict(zip(bins.tolist(), counts.tolist(), strict=True))), threshold=threshold)
 
 

@@ -38,6 +38,17 @@ class Tally(BaseModel):
     stored_files: dict[str, StoredFile] = Field(default_factory=dict)  # by path
     insights: Insights = Field(default_factory=Insights)
 
+    @classmethod
+    def sum(cls, tallies: Iterable["Tally"]) -> "Tally":
+        total = cls()
+        for tally in tallies:
+            total.add(tally)
+        return total
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.unreachable or self.refused)
+
     def add(self, other: "Tally") -> None:
         self.records += other.records
         self.alive += other.alive

@@ -8,40 +8,48 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.batches import conform, rebatch, with_columns
-from pipeline.passes.sites import to_site_groups, whole_groups, without_groups
-from pipeline.passes.work import Piece, Workspace
-from pipeline.recipe import Step
+from pipeline.passes.context import Context
+from pipeline.passes.sites import find_giants, to_site_groups, whole_groups, without_groups
+from pipeline.passes.work import Finished, Piece, Workspace
+from pipeline.recipe import Recipe, fingerprint_of
 from pipeline.schema import DOCUMENT, EXTRACTED
 from pipeline.sieve import sift
-from pipeline.spark import Engine, Phase
+from pipeline.spark import Phase
 from pipeline.tally import Tally
 
 
+def clean(context: Context, extracted: Finished) -> Finished:
+    def run(workspace: Workspace) -> Tally:
+        count, recipe = context.text_tasks(extracted), context.shipped
+        giants = find_giants(extracted, context.config.lines.group_megabytes * 2**20, count, context.engine)
+        tasks = _Tasks(extracted.workspace, extracted.split(count), giants, recipe, count, workspace)
+        return context.engine.run(
+            Phase("identify languages", len(tasks.pieces), tasks.admit, EXTRACTED, sorted_by=["site"]),
+            Phase("clean", count, tasks.clean),
+        )
+
+    steps, source = [*context.recipe.admit, *context.recipe.clean], sorted(extracted.tally.work_files)
+    return context.once("clean", fingerprint_of(steps, extracted.fingerprint, source), run)
+
+
 @dataclass(frozen=True)
-class CleanPass:
+class _Tasks:
     source: Workspace
     pieces: Sequence[Sequence[Piece]]
     giants: Mapping[str, int]
-    admit: Sequence[Step]
-    clean: Sequence[Step]
-    tasks: int
+    recipe: Recipe
+    count: int
     workspace: Workspace
 
-    def run(self, engine: Engine) -> Tally:
-        return engine.run(
-            Phase("identify languages", len(self.pieces), self._admit, EXTRACTED, sorted_by=["site"]),
-            Phase("clean", self.tasks, self._clean),
-        )
-
-    def _admit(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
+    def admit(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
         for documents in tally.timed("working files", rebatch(self.source.read(self.pieces[number]))):
-            yield to_site_groups(sift(documents, self.admit, DOCUMENT, tally), self.giants, self.tasks)
+            yield to_site_groups(sift(documents, self.recipe.admit, DOCUMENT, tally), self.giants, self.count)
 
-    def _clean(self, number: int, batches: Iterator[pa.RecordBatch], tally: Tally) -> None:
-        name = f"{number:06d}-of-{self.tasks}.parquet"
+    def clean(self, number: int, batches: Iterator[pa.RecordBatch], tally: Tally) -> None:
+        name = f"{number:06d}-of-{self.count}.parquet"
         tally.add(self.workspace.commit(name, DOCUMENT, partial(self._cleaned, batches)))
 
     def _cleaned(self, batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
         for group in whole_groups(batches):
-            documents = without_groups(sift(conform(group, DOCUMENT), self.clean, DOCUMENT, tally))
+            documents = without_groups(sift(conform(group, DOCUMENT), self.recipe.clean, DOCUMENT, tally))
             yield conform(with_columns(documents, {"text_bytes": pc.binary_length(documents["text"])}), DOCUMENT)

@@ -19,7 +19,6 @@ from pipeline.spark import Phase, addressed
 from pipeline.tally import Tally
 from stages.minhash import similarity
 
-KEY_BYTES = 120  # of a row of `_KEYS`, roughly
 _ROW_BITS = 32  # a place is the number of a file of pass 2, then that of a row in it
 _PUBLISHED = -(2**62)  # a rank before that of any length
 
@@ -38,7 +37,7 @@ class Comparison:
     """Its last phase sends verdicts to a task for each file of pass 2, where `Verdicts` attaches them."""
 
     source: Workspace
-    files: Sequence[Sequence[Piece]]
+    files: Sequence[Piece]
     history: Sequence[DumpIndex]
     min_similarity: float
     tasks: int
@@ -52,7 +51,7 @@ class Comparison:
 
     def _send_keys(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
         place = number << _ROW_BITS
-        for documents in self.source.read(self.files[number], ["id", "signature", "text_bytes", *KEY_SOURCES]):
+        for documents in self.source.read([self.files[number]], ["id", "signature", "text_bytes", *KEY_SOURCES]):
             with tally.timing("minhash"):
                 ranks = -documents["text_bytes"].fill_null(0).to_numpy()
                 placed = with_columns(documents, {"rank": ranks, "place": place + np.arange(len(documents))})

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,14 +15,15 @@ from models.text import Utf8
 from pipeline.assets import fingerprint
 from pipeline.batches import conform, with_columns
 from pipeline.identity import hash_texts, make_ids
+from pipeline.passes.context import Context
 from pipeline.passes.sites import SITE_BOUND, site_sizes
-from pipeline.passes.work import Workspace
+from pipeline.passes.work import Finished, Workspace
 from pipeline.readers import read_records
-from pipeline.recipe import Step
+from pipeline.recipe import Step, fingerprint_of
 from pipeline.schema import DOCUMENT
 from pipeline.sieve import sift
 from pipeline.sources import Shard
-from pipeline.spark import Engine, Phase
+from pipeline.spark import Phase
 from pipeline.tally import Tally
 
 
@@ -30,21 +31,32 @@ class _Unreachable(Exception):
     """Reading the shard failed, as against writing its result."""
 
 
+def extract(context: Context, shards: Sequence[Shard]) -> Finished:
+    """A shard that cannot be read is noted in the tally, and the others go on."""
+
+    def run(workspace: Workspace) -> Tally:
+        storage = replace(workspace.storage, workers=context.engine.cores)
+        tasks = _Tasks(shards, context.shipped.extract, replace(workspace, storage=storage))
+        return context.engine.run(Phase("extract", len(shards), tasks.extract))
+
+    inputs = fingerprint(sorted(map(_file_name, shards)))
+    return context.once("extract", fingerprint_of(context.recipe.extract), run, key=inputs)
+
+
+def _file_name(shard: Shard) -> str:
+    return f"{fingerprint(ascii((shard.name, shard.size, shard.version)))}.parquet"
+
+
 @dataclass(frozen=True)
-class ExtractPass:
+class _Tasks:
     shards: Sequence[Shard]
     steps: Sequence[Step]
     workspace: Workspace
 
-    def run(self, engine: Engine) -> Tally:
-        """A shard that cannot be read is noted in the tally, and the others go on."""
-        return engine.run(Phase("extract", len(self.shards), self._task))
-
-    def _task(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> None:
+    def extract(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> None:
         shard = self.shards[number]
-        name = f"{fingerprint(repr((shard.name, shard.size, shard.version)))}.parquet"
         try:
-            tally.add(self.workspace.commit(name, DOCUMENT, partial(self._documents, shard)))
+            tally.add(self.workspace.commit(_file_name(shard), DOCUMENT, partial(self._documents, shard)))
         except _Unreachable as failure:
             cause = failure.__cause__
             missing = isinstance(cause, FileNotFoundError)

@@ -9,35 +9,49 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.batches import count_values, is_null
+from pipeline.corpus.index import DumpIndex
+from pipeline.corpus.manifest import Manifest
 from pipeline.insights import Insights
+from pipeline.passes.context import Context
 from pipeline.passes.duplicates import Comparison, Verdicts
-from pipeline.passes.work import Piece, Workspace
-from pipeline.recipe import Step
+from pipeline.passes.work import Finished, Piece, Workspace
+from pipeline.recipe import Step, fingerprint_of
+from pipeline.schema import DOCUMENT, extended
 from pipeline.sieve import sift
-from pipeline.spark import Engine, Phase
+from pipeline.spark import Phase
 from pipeline.tally import Tally
 
 
+def select(context: Context, cleaned: Finished, history: Sequence[Manifest]) -> Finished:
+    """`history` are the dumps to deduplicate against."""
+
+    def run(workspace: Workspace) -> Tally:
+        source, files, minhash = cleaned.workspace, cleaned.files(), context.config.minhash
+        indexes = [DumpIndex.of(dump, context.corpus.storage, context.corpus.root) for dump in history]
+        comparison = Comparison(source, files, indexes, minhash.min_similarity, context.key_tasks(cleaned))
+        tasks = _Tasks(source, files, context.shipped.select, extended(DOCUMENT, context.recipe.columns), workspace)
+        comparing = comparison.phases() if minhash.enabled else []
+        return context.engine.run(*comparing, Phase("select", len(files), tasks.select))
+
+    published = {dump.dump: (dump.revision, dump.kept) for dump in history}
+    return context.once("select", fingerprint_of(context.recipe.select, cleaned.fingerprint, published), run)
+
+
 @dataclass(frozen=True)
-class SelectPass:
+class _Tasks:
     source: Workspace
-    files: Sequence[Sequence[Piece]]
-    comparison: Comparison | None
+    files: Sequence[Piece]
     steps: Sequence[Step]
     schema: pa.Schema
     workspace: Workspace
 
-    def run(self, engine: Engine) -> Tally:
-        comparing = self.comparison.phases() if self.comparison else []
-        return engine.run(*comparing, Phase("select", len(self.files), self._select))
-
-    def _select(self, number: int, verdicts: Iterator[pa.RecordBatch], tally: Tally) -> None:
+    def select(self, number: int, verdicts: Iterator[pa.RecordBatch], tally: Tally) -> None:
         name = f"{number:06d}-of-{len(self.files)}.parquet"
         tally.add(self.workspace.commit(name, self.schema, partial(self._selected, number, Verdicts(verdicts))))
 
     def _selected(self, number: int, verdicts: Verdicts, tally: Tally) -> Iterator[pa.RecordBatch]:
         sites: Counter[str] = Counter()
-        for cleaned in tally.timed("working files", self.source.read(self.files[number])):
+        for cleaned in tally.timed("working files", self.source.read([self.files[number]])):
             documents = sift(verdicts.attach(cleaned), self.steps, self.schema, tally)
             kept = is_null(documents["stage"])
             sizes = pa.table({"cell": cells_of(documents), "size": pc.binary_length(documents["text"])}).filter(kept)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.batches import BATCH_BYTES, is_null, join, with_columns
+from pipeline.batches import BATCH_BYTES, is_null, join, rebatch, with_columns
 from pipeline.identity import hash_texts, id_numbers, range_of
 from pipeline.passes.work import Finished, Piece, Workspace
 from pipeline.spark import Engine, Phase, addressed
@@ -52,7 +52,7 @@ def to_site_groups(documents: pa.RecordBatch, giants: Mapping[str, int], tasks: 
 def whole_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """From rows sorted by site, batches that split no group."""
     held: list[pa.RecordBatch] = []
-    for batch in filter(len, batches):
+    for batch in rebatch(batches, BATCH_BYTES // 4):
         last = batch["site"][-1]
         cut = pc.index(batch["site"], last).as_py() if last.is_valid else len(batch)
         continues = cut == 0 and held and held[-1]["site"][-1] == last

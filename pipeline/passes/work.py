@@ -1,9 +1,9 @@
 """A pass's working files. Each is committed alone, with its tally, so that a rerun redoes only what is missing."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count, groupby
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -15,13 +15,12 @@ from pipeline.storage import Storage
 from pipeline.tally import Tally, WorkFile
 
 ROW_BYTES = 200  # of a record beside its text, roughly
-_LEAST_TASK_BYTES = 2 << 20
 _TALLY = b"lpdata.tally"
 
 
 class Piece(NamedTuple):
     file: str
-    row_group: int
+    row_groups: range
 
 
 @dataclass(frozen=True)
@@ -31,18 +30,16 @@ class Workspace:
     storage: Storage
     folder: str
 
-    def once(self, key: str, run: Callable[[], Tally]) -> tuple["Finished", bool]:
-        """The pass's result, and whether an earlier run had left it."""
-        record = f"{self.folder}/done-{key}.json"
-        present = {entry.address for entry in self.storage.list(self.folder)}
-        if record in present:
-            tally = Tally.model_validate_json(self.storage.read(record))
-            if all(f"{self.folder}/{name}" in present for name in tally.work_files):
-                return Finished(self, tally), True
-        tally = run()
-        if not tally.unreachable and not tally.refused:
-            self.storage.write(record, tally.model_dump_json().encode())
-        return Finished(self, tally), False
+    def result(self, key: str) -> Tally | None:
+        """The tally of the whole pass, if it was finished and none of its files has been deleted since."""
+        present = {entry.address.rpartition("/")[2] for entry in self.storage.list(self.folder)}
+        if f"done-{key}.json" not in present:
+            return None
+        tally = Tally.model_validate_json(self.storage.read(f"{self.folder}/done-{key}.json"))
+        return tally if present.issuperset(tally.work_files) else None
+
+    def keep_result(self, key: str, tally: Tally) -> None:
+        self.storage.write(f"{self.folder}/done-{key}.json", tally.model_dump_json().encode())
 
     def commit(self, name: str, schema: pa.Schema, produce: Callable[[Tally], Iterable[pa.RecordBatch]]) -> Tally:
         """Of several attempts at a file, the first to finish stands, and all return its tally."""
@@ -54,10 +51,7 @@ class Workspace:
             return Tally.model_validate_json(pq.read_metadata(stream).metadata[_TALLY])
 
     def read(self, pieces: Iterable[Piece], columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
-        groups: dict[str, list[int]] = {}
-        for piece in pieces:
-            groups.setdefault(piece.file, []).append(piece.row_group)
-        for name, row_groups in groups.items():
+        for name, row_groups in pieces:
             with self.storage.open(f"{self.folder}/{name}") as stream:
                 file = pq.ParquetFile(stream)
                 for row_group in row_groups:
@@ -67,27 +61,26 @@ class Workspace:
 @dataclass(frozen=True)
 class Finished:
     workspace: Workspace
+    fingerprint: str
     tally: Tally
 
     @property
     def size(self) -> int:
         return sum(file.text_bytes for file in self.tally.work_files.values()) + ROW_BYTES * self.tally.records
 
-    def files(self) -> list[list[Piece]]:
-        work_files = sorted(self.tally.work_files.items())
-        return [[Piece(name, group) for group in range(file.row_groups)] for name, file in work_files]
+    def files(self) -> list[Piece]:
+        return [Piece(name, range(file.row_groups)) for name, file in sorted(self.tally.work_files.items())]
 
     def split(self, tasks: int) -> list[list[Piece]]:
-        """Its row groups, shared among at most so many tasks, and at least one."""
-        pieces = [piece for file in self.files() for piece in file]
-        tasks = max(1, min(tasks, len(pieces)))
-        return [pieces[len(pieces) * task // tasks : len(pieces) * (task + 1) // tasks] for task in range(tasks)]
-
-
-def plan_tasks(size: int, task_megabytes: float, cores: int) -> int:
-    """Enough tasks that none is too large, in full rounds of the cores unless the data is tiny."""
-    rounds = math.ceil(size / (task_megabytes * 2**20) / cores)
-    return max(1, min(rounds * cores, math.ceil(size / min(_LEAST_TASK_BYTES, task_megabytes * 2**20))))
+        """Its row groups, shared evenly among at most so many tasks, and at least one."""
+        total = sum(file.row_groups for file in self.tally.work_files.values())
+        shares: list[list[Piece]] = [[] for _ in range(max(1, min(tasks, total)))]
+        position = count()
+        for name, row_groups in self.files():
+            for task, run in groupby(row_groups, lambda _: next(position) * len(shares) // total):
+                taken = list(run)
+                shares[task].append(Piece(name, range(taken[0], taken[-1] + 1)))
+        return shares
 
 
 def _write(stream: object, name: str, schema: pa.Schema, produce: Callable[[Tally], Iterable[pa.RecordBatch]]) -> None:

@@ -1,6 +1,7 @@
 """Write the corpus, the ledger and the index into the staging folder, in sorted files of sensible size."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,49 +18,60 @@ from pipeline.corpus.index import INDEX, KEY_SOURCES, key_ranges, keyed
 from pipeline.corpus.sorted_files import write_sorted
 from pipeline.identity import id_numbers, range_of
 from pipeline.insights import DROPPED_EXAMPLES
+from pipeline.passes.context import Context
 from pipeline.passes.duplicates import starts_run
 from pipeline.passes.select import cells_of
-from pipeline.passes.work import ROW_BYTES, Piece, Workspace
+from pipeline.passes.work import ROW_BYTES, Finished, Piece, Workspace
 from pipeline.sampling import examples
-from pipeline.schema import LEDGER
-from pipeline.spark import Engine, Phase, addressed
+from pipeline.schema import CORPUS, LEDGER, extended
+from pipeline.spark import Phase, addressed
 from pipeline.tally import Tally
 
 _LEDGER = "ledger"  # in place of a `language/domain`
 
 
-class Target(NamedTuple):
+class _Target(NamedTuple):
     cell: str
     number: int
 
 
-def plan_files(selected: Tally, file_megabytes: float) -> list[Target]:
-    """The largest cells come first, so that the last tasks to start are short."""
-    sizes = {**selected.sizes, _LEDGER: ROW_BYTES * (selected.records - selected.alive)}
-    counts = {cell: max(1, math.ceil(size / (file_megabytes * 2**20))) for cell, size in sizes.items()}
-    return [
-        Target(cell, number) for cell in sorted(sizes, key=lambda cell: -sizes[cell]) for number in range(counts[cell])
+def write(context: Context, selected: Finished, staging: str) -> Tally:
+    source, pieces, dump = selected.workspace, selected.split(context.text_tasks(selected)), context.dump
+    passed = [
+        examples for finished in context.finished.values() for examples in finished.tally.insights.passed.values()
     ]
+    example_ids = [example.id for examples in passed for example in examples if example.id]
+    targets = _plan_files(selected.tally, context.config.run.file_megabytes)
+    schema = extended(CORPUS, context.recipe.columns)
+    jobs = [_Documents(source, pieces, targets, schema, example_ids, dump, staging).phases()]
+    if context.config.minhash.enabled:
+        jobs.append(_Index(source, pieces, context.key_tasks(selected), dump, staging).phases())
+    return Tally.sum(context.engine.run_side_by_side(jobs))
+
+
+def _plan_files(selected: Tally, file_megabytes: float) -> list[_Target]:
+    """The largest cells come first, so that the last tasks to start are short."""
+    sizes = Counter({**selected.sizes, _LEDGER: ROW_BYTES * (selected.records - selected.alive)})
+    counts = {cell: max(1, math.ceil(size / (file_megabytes * 2**20))) for cell, size in sizes.most_common()}
+    return [_Target(cell, number) for cell, files in counts.items() for number in range(files)]
 
 
 @dataclass(frozen=True)
-class WritePass:
+class _Documents:
     source: Workspace
     pieces: Sequence[Sequence[Piece]]
-    targets: Sequence[Target]
+    targets: Sequence[_Target]
     schema: pa.Schema  # of the corpus
     example_ids: Sequence[str]  # of documents that the report would show, if they are kept
     dump: str
     staging: str
 
-    def run(self, engine: Engine) -> Tally:
-        rows = pa.unify_schemas([self.schema, LEDGER])
-        return engine.run(
-            Phase(
-                "send to files", len(self.pieces), self._send, rows, sorted_by=["id", "source_file", "source_offset"]
-            ),
+    def phases(self) -> list[Phase]:
+        rows, order = pa.unify_schemas([self.schema, LEDGER]), ["id", "source_file", "source_offset"]
+        return [
+            Phase("send to files", len(self.pieces), self._send, rows, sorted_by=order),
             Phase("write", len(self.targets), self._write),
-        )
+        ]
 
     @cached_property
     def _cells(self) -> tuple[pa.Array, np.ndarray, np.ndarray]:
@@ -107,18 +119,18 @@ def _count_dropped(batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[
 
 
 @dataclass(frozen=True)
-class IndexPass:
+class _Index:
     source: Workspace
     pieces: Sequence[Sequence[Piece]]
     tasks: int
     dump: str
     staging: str
 
-    def run(self, engine: Engine) -> Tally:
-        return engine.run(
+    def phases(self) -> list[Phase]:
+        return [
             Phase("send to the index", len(self.pieces), self._send, INDEX, sorted_by=["key", "id"]),
             Phase("write the index", self.tasks, self._write),
-        )
+        ]
 
     def _send(self, number: int, _: Iterator[pa.RecordBatch], __: Tally) -> Iterator[pa.RecordBatch]:
         for documents in self.source.read(self.pieces[number], ["id", "signature", *KEY_SOURCES]):

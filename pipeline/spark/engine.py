@@ -5,6 +5,7 @@ import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -71,7 +72,7 @@ class Engine(ExitStack):
 
     @property
     def is_local(self) -> bool:
-        return bool(re.fullmatch(r"local(\[.*)?", self.session.sparkContext.master))
+        return bool(re.fullmatch(r"local(\[.*)?", self.session.sparkContext.master or ""))
 
     def run(self, *phases: Phase) -> Tally:
         """The sum of the tallies of all tasks, each counted once however often it was attempted."""
@@ -93,6 +94,15 @@ class Engine(ExitStack):
             raise LpdataError(f"Spark lost the report of a task; run the command again, and see {self._log}")
         job.destroy()
         return inbox.total
+
+    def run_side_by_side(self, jobs: Sequence[Sequence[Phase]]) -> list[Tally]:
+        """Each fills the cores that the others leave idle."""
+        with ThreadPoolExecutor() as threads:
+            try:
+                return list(threads.map(lambda phases: self.run(*phases), jobs))
+            except BaseException:  # or leaving the block would wait for the other jobs, even after Ctrl-C
+                self.session.sparkContext.cancelAllJobs()
+                raise
 
     def _explain(self, error: Exception) -> LpdataError:
         """Spark hands on a task's exception as text."""
@@ -154,7 +164,7 @@ def _spark_schema(schema: pa.Schema) -> Any:
 
 
 def _run_task(
-    job: "Broadcast[tuple[Sequence[Phase], Sequence[NDArray[np.int32]]]]",
+    job: "Broadcast[tuple[tuple[Phase, ...], list[NDArray[np.int32]]]]",
     number: int,
     reports: "Accumulator[Any]",
     received: Iterable[pa.RecordBatch],
