@@ -53,9 +53,10 @@ class Job:
         stored = dumps.get(request.dump)
         protected = None if request.replace else stored
         guards.check_input(protected, request.found.shards)
-        if stored and self._matches(stored) and not is_stale(stored.dump, dumps):
+        if stored and self._matches(stored) and not is_stale(stored.dump, dumps) and corpus.is_whole(stored):
             return stored
         history = guards.comparable(history_of(request.dump, dumps), config.minhash)
+        guards.check_indexes(history, corpus)
         context = Context(request.dump, config, self.recipe, corpus, self.engine)
         staging = f"{layout.STAGING}/{secrets.token_hex(8)}"
 
