@@ -7,8 +7,6 @@ from typer import Argument, Exit, Option
 from models.errors import LpdataError
 from pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
 
-_MEASURES = ("words", "tokens", "language_score", "uniblock_score", "quality_score", "domain_score", "duplicates")
-
 
 def command(
     folder: CorpusFolder,
@@ -39,7 +37,8 @@ def _describe(fate: dict[str, Any]) -> Iterator[str]:
     yield fate["url"] or f"document {fate['id']}"
     if fate["kept"]:
         yield f"  kept in dump {fate['dump']} as {fate['language']}/{fate['domain']}, in {fate['file']}"
-        yield "  " + ", ".join(f"{name} {_number(fate[name])}" for name in _MEASURES if fate[name] is not None)
+        numbers = {name: value for name, value in fate.items() if type(value) in (int, float)}
+        yield "  " + ", ".join(f"{name} {_number(numbers[name])}" for name in numbers if name != "source_offset")
     else:
         measures = [f"{name} {_number(fate[name])}" for name in ("value", "threshold") if fate[name] is not None]
         reason = f"  dropped from dump {fate['dump']} by {fate['stage']}/{fate['rule']}"
