@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, ScalarNode, YAMLError
+from ruamel.yaml import YAML, ScalarNode
 from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import YAMLError
 
 from models.errors import InputError
 
@@ -14,9 +15,12 @@ Tree = dict[str, Any]
 
 def read_layer(file: Path) -> Tree:
     try:
-        tree = _parse(file.read_bytes(), str(file)) or {}
+        content = file.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the config {file}: {error.strerror}") from None
+    if not content.strip():  # a failed copy must not pass for the defaults
+        raise InputError(f"the config {file} is empty")
+    tree = _parse(content, str(file)) or {}
     if not isinstance(tree, dict):
         raise InputError(f"{file} must hold `section:` headings with `key: value` lines below them")
     layer: Tree = {}

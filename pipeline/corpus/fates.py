@@ -35,6 +35,10 @@ def fates_of(url: str, corpus: Corpus, dumps: Mapping[str, Manifest]) -> list[Fa
     return fates
 
 
+def with_originals(fate: Fate) -> list[Fate]:
+    return [fate, *(with_originals(fate["original"]) if "original" in fate else ())]
+
+
 def _prefixes(url: str) -> list[str]:
     """A row without a URL is asked for by its id. Crawlers write in Punycode a host that browsers show in Hangul."""
     if re.fullmatch(r"[0-9a-f]{32}", url):

@@ -1,6 +1,7 @@
 """`dumps/NAME/manifest.json`: what a dump holds, and how it was made."""
 
 from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
@@ -27,7 +28,8 @@ class StoredFile(BaseModel):
     tokens: int = 0
 
 
-class CoveredShard(BaseModel):
+@dataclass(slots=True)  # lighter than a model, and a crawl has 100,000
+class CoveredShard:
     size: int | None
     version: str | None
     checksum: str  # of its records

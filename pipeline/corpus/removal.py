@@ -5,18 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import compress
-from posixpath import dirname
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from pipeline.batches import conform, count_values, join, with_columns
 from pipeline.corpus import layout
+from pipeline.corpus.lineage import Dumps
 from pipeline.corpus.manifest import FileKind, Manifest, StoredFile
 from pipeline.corpus.sorted_files import open_stored, write_sorted
 from pipeline.corpus.store import THREADS, Corpus
+from pipeline.corpus.traces import forget_copies, names_any, purge_work
 from pipeline.provenance import forget
 from pipeline.schema import LEDGER, subset
 from pipeline.storage import Lock
@@ -43,14 +42,18 @@ def remove(corpus: Corpus, wanted: Removals) -> Removal:
     with corpus.writing() as lock:
         removals = Removals(dict.fromkeys([*corpus.removed(), *wanted.entries]))
         corpus.storage.write(corpus.address(layout.REMOVED), "".join(f"{line}\n" for line in removals.entries).encode())
-        taken = {name: _remove_from(dump, corpus, removals, lock) for name, dump in corpus.dumps().items()}
-        _purge_work(corpus, removals)
+        dumps, taken = corpus.dumps(), {}
+        for name in dumps:
+            dumps[name], taken[name] = _remove_from(dumps[name], dumps, corpus, removals, lock)
+        purge_work(corpus, removals)
     documents = {name: len(urls) for name, urls in taken.items()}
     return Removal(documents, wanted.unmatched(pa.concat_arrays(list(taken.values()))))
 
 
-def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Lock) -> pa.Array:
-    """Returns the URLs of the documents that it took out."""
+def _remove_from(
+    stored: Manifest, dumps: Dumps, corpus: Corpus, removals: Removals, lock: Lock
+) -> tuple[Manifest, pa.Array]:
+    """The new manifest, and the URLs of the documents that it took out."""
     token = secrets.token_hex(8)
     staging = f"{layout.STAGING}/{token}"
     with ThreadPoolExecutor(THREADS) as threads:
@@ -61,8 +64,9 @@ def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Loc
     taken = join([pa.RecordBatch.from_pylist([], _TAKEN), *(file.taken for file in changed)]).sort_by("id")
     insights.sites -= Counter(count_values(taken["site"]))
     forget(insights, removals)
+    forget_copies(insights, corpus, dumps, removals)
     if not changed and insights == before:
-        return taken["url"]
+        return stored, taken["url"]
 
     staged = {path: file for path, file, _ in changed}
     notes: dict[str, tuple[FileKind, pa.Schema]] = {
@@ -75,7 +79,7 @@ def _remove_from(stored: Manifest, corpus: Corpus, removals: Removals, lock: Loc
     dropped = stored.dropped | ({_REASON: stored.dropped.get(_REASON, 0) + len(taken)} if changed else {})
     manifest = stored.model_copy(update={"kept": stored.kept - len(taken), "dropped": dropped, "files": files})
     corpus.publish(manifest, insights, staging, staged.keys() & files.keys(), lock)
-    return taken["url"]
+    return manifest, taken["url"]
 
 
 def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, StoredFile]) -> _Rewritten | None:
@@ -83,7 +87,7 @@ def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, 
     path, stored = item
     taken: list[pa.RecordBatch] = []
     with open_stored(corpus.storage, corpus.address(path)) as source:
-        if not _names_any(source, removals):
+        if not names_any(source, removals):
             return None
 
         def remaining() -> Iterator[pa.RecordBatch]:
@@ -97,24 +101,3 @@ def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, 
         target = corpus.address(f"{staging}/{path}")
         file = write_sorted(corpus.storage, target, "corpus", source.schema_arrow, remaining())
     return _Rewritten(path, file.model_copy(update={"language": stored.language, "domain": stored.domain}), join(taken))
-
-
-def _purge_work(corpus: Corpus, removals: Removals) -> None:
-    """Delete the working files that name a removed page, and the tallies beside them, which quote pages."""
-
-    def is_affected(address: str) -> bool:
-        with open_stored(corpus.storage, address) as file:
-            return "url" in file.schema_arrow.names and _names_any(file, removals)
-
-    files = [entry.address for entry in corpus.storage.list(corpus.address(layout.WORK))]
-    tables = [address for address in files if address.endswith(".parquet")]
-    with ThreadPoolExecutor(THREADS) as threads:
-        affected = list(compress(tables, threads.map(is_affected, tables)))
-        folders = set(map(dirname, affected))
-        tallies = [address for address in files if address.endswith(".json") and dirname(address) in folders]
-        for addresses in tallies, affected:  # in this order, so that a crash leaves what leads to the rest
-            list(threads.map(corpus.storage.delete, addresses))
-
-
-def _names_any(file: pq.ParquetFile, removals: Removals) -> bool:
-    return any(removals.cover(rows["url"]).any() for rows in file.iter_batches(columns=["url"]))

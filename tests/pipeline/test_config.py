@@ -33,7 +33,7 @@ def test_a_file_means_the_same_however_it_is_saved(config_file, content):
     assert load_config(config_file(content)) == load_config(None, ["lines.min_pages=5"])
 
 
-def test_an_empty_file_and_a_copy_of_the_defaults_change_nothing(config_file):
+def test_comments_alone_and_a_copy_of_the_defaults_change_nothing(config_file):
     assert load_config(config_file("# nothing yet\n")) == load_config(DEFAULTS) == load_config()
 
 
@@ -85,6 +85,7 @@ def test_a_wrong_override_is_named(override, message):
         ("lines:\n\tmin_pages: 4\n", "line 2"),
         ("# 설정\n".encode("cp949"), "not valid UTF-8"),
         ("pii:\n  kinds:\n  # - email\n", "pii.kinds has no value"),
+        ("", "is empty"),
         ("lines.min_pages=4", "must hold `section:` headings"),
     ],
 )

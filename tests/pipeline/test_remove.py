@@ -8,12 +8,14 @@ from tests.corpus_kit import (
     published,
     refusal,
     run,
+    settings,
     succeeded,
     urls_of,
     write_articles,
     write_rows,
 )
 from tests.run_kit import corpus_of, ledger_of, lpdata, manifest_of
+from tests.servers import CREDENTIALS, moto
 
 
 def files_quoting(text, output):
@@ -64,6 +66,13 @@ def test_a_removed_site_stays_out_and_no_longer_displaces_copies(two_dumps, tmp_
         assert "Article 9" not in (output / "dumps/local" / name).read_text()
 
 
+def test_the_report_stops_quoting_a_removed_pages_copies(two_dumps, tmp_path):
+    output = copy_of(two_dumps.output, tmp_path)
+    succeeded(lpdata("remove", output, "first.example/0"))
+    assert not files_quoting(article(0)[:60], output / "dumps")
+    assert files_quoting(article(1)[:60], output / "dumps/b")
+
+
 def test_the_demo_keeps_its_columns_and_counts(demo_corpus, tmp_path):
     output, before = copy_of(demo_corpus, tmp_path), corpus_of(demo_corpus)
     succeeded(lpdata("remove", output, before[0]["url"]))
@@ -72,6 +81,19 @@ def test_the_demo_keeps_its_columns_and_counts(demo_corpus, tmp_path):
     assert manifest["records"] == manifest["kept"] + sum(manifest["dropped"].values())
     assert sum(file["words"] for file in manifest["files"].values()) == sum(row["words"] for row in before[1:])
     assert before[0]["url"] not in (output / "dumps/local/insights.json").read_text()
+
+
+def test_a_corpus_that_was_copied_to_s3(two_dumps, monkeypatch):
+    for name, value in CREDENTIALS.items():
+        monkeypatch.setenv(name, value)
+    with moto() as server:
+        bucket, endpoint = server.new_bucket(), settings(f"storage.endpoint_url={server.url}")
+        for path, content in published(two_dumps.output).items():
+            server.client.put_object(Bucket=bucket.removeprefix("s3://"), Key=path, Body=content)
+        assert (
+            "dump a: 3" in succeeded(lpdata("remove", bucket, "first.example/*", "second.example/2", *endpoint)).stderr
+        )
+        assert "optout/removed" in succeeded(lpdata("explain", bucket, "first.example/1", *endpoint)).stdout
 
 
 @pytest.mark.parametrize(
