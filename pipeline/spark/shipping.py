@@ -1,8 +1,8 @@
 """Get a run's models, lists and plugins to executors on other machines, and check that they see its output."""
 
 import secrets
-import shutil
 import socket
+import tarfile
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -35,8 +35,9 @@ def ship(recipe: Recipe, engine: Engine) -> Recipe:
         if name.startswith(BUNDLED_PREFIX):
             return name
         archive, content = f"lpdata-{checksum(name)}-{secrets.token_hex(4)}", Path(name)
-        (shutil.copytree if content.is_dir() else shutil.copy)(content, _new_folder(scratch / archive) / content.name)
-        context.addArchive(f"{shutil.make_archive(str(scratch / archive), 'tar', scratch / archive)}#{archive}")
+        with tarfile.open(scratch / f"{archive}.tar", "w", dereference=True) as tar:
+            tar.add(content, content.name)
+        context.addArchive(f"{(scratch / archive).as_uri()}.tar#{archive}")
         return f"{archive}/{content.name}"
 
     def shipped(step: Step) -> Step:
@@ -68,11 +69,6 @@ def check_shared(folder: str, storage: Storage, engine: Engine) -> None:
 def _look_for(probe: str, storage: Storage, _: int, __: Iterator[pa.RecordBatch], tally: Tally) -> None:
     if not storage.stat(probe):
         tally.unreachable[socket.gethostname()] = probe
-
-
-def _new_folder(folder: Path) -> Path:
-    folder.mkdir()
-    return folder
 
 
 def _on_executor(name: str) -> str:
