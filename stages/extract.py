@@ -1,5 +1,6 @@
 """From a page's bytes to its main text."""
 
+import warnings
 from functools import cached_property, partial
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
@@ -60,7 +61,8 @@ class Extract(Stage[ExtractSettings]):
         settings = self.settings
         model = Extractor.load(locate(settings.model)) if settings.engine == "blocks" else None
         extract = partial(extract_page, limits=settings.limits, model=model)
-        extract(_WARM_UP)  # so that every child inherits the loaded kernels
+        with warnings.catch_warnings(action="ignore"):  # importing trafilatura warns of optional packages
+            extract(_WARM_UP)  # so that every child inherits the loaded kernels
         return Sandbox(extract, settings.cpu_seconds, settings.memory_megabytes << 20)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:

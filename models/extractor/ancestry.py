@@ -1,7 +1,9 @@
 """Sums along a tree that is given by each node's parent. Node 0 is the root, and parents come first."""
 
+from typing import cast
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from models.text import kernel
 
@@ -27,3 +29,18 @@ def sum_of_descendants(parents: Nodes, nodes: Nodes, values: Values) -> Values:
     for node in range(len(parents) - 1, 0, -1):
         sums[parents[node]] += sums[node]
     return sums
+
+
+def sum_by(groups: Nodes, values: ArrayLike) -> Values:
+    return cast(Values, np.bincount(groups, values))
+
+
+@kernel
+def common_ancestors(parents: Nodes, target: int) -> Nodes:
+    """For each node, the deepest that holds both it and `target`."""
+    common = np.zeros(len(parents), np.int32)
+    while target:
+        common[target], target = target, parents[target]
+    for node in range(1, len(parents)):
+        common[node] = common[node] or common[parents[node]]
+    return common

@@ -27,7 +27,7 @@ def read_attributes(
     linked = empty = False
     while True:
         byte = peek(html, at)
-        if byte == CLOSE or byte == END:
+        if byte in (CLOSE, END):
             return at + 1, attributes, count, linked, empty
         empty = byte == SLASH
         if byte <= BLANK or empty:
@@ -80,7 +80,7 @@ def note_meta(html: Bytes, at: int, note: NDArray[np.int64]) -> bool:
         start, end, at = read_value(html, at)
         if name == _CONTENT:
             note[1], note[2] = start, end
-        elif name == _NAME or name == _PROPERTY:
+        elif name in (_NAME, _PROPERTY):
             value, _ = read_name(html[:end], skip_blanks(html, start))
             for kind, known in enumerate(_NOTES):
                 if value == known:

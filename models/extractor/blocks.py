@@ -3,13 +3,13 @@
 lexbor repairs the markup, so the scanner reads its serialisation: balanced, in lower case, with four escapes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from models.extractor.lines import append_preformatted, append_text, end_line, start_item
+from models.extractor.lines import append_preformatted, append_text, end_line, part_words, start_item
 from models.extractor.markup import (
     BLANK,
     CLOSE,
@@ -20,6 +20,7 @@ from models.extractor.markup import (
     constant,
     copy,
     find,
+    is_digit,
     peek,
     put,
     read_tag,
@@ -34,6 +35,7 @@ PARENT, TAG, HINTS = range(3)  # the columns of `Blocks.elements`
 ELEMENT, HOLDER, LINKED, STRESSED, BREAKS, TAGS_BEFORE = range(6)  # the columns of `Blocks.facts`
 
 _A, _B, _STRONG, _BR, _LI, _PRE, _TABLE, _TD, _TH, _TR = tag_ids("a b strong br li pre table td th tr")
+_A_LINK, _OTHER = 1, 2
 _CELL_DIVIDER = constant(b" | ")
 _LONGEST_SPLIT_CELL = 400  # bytes of text; a longer cell of several lines is layout, not data
 _MOST_BYTES_ADDED = 16  # for a tag: a list item's indent and bullet, or a divider
@@ -52,7 +54,7 @@ class Blocks(NamedTuple):
 
 def split_blocks(html: bytes) -> Blocks:
     """`html` comes from `prescan`."""
-    body = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).body
+    body: Any = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).body
     text, offsets, facts, elements = _scan(np.frombuffer(body.html.encode(), np.uint8))
     return Blocks(Utf8(text, offsets), facts, elements)
 
@@ -70,6 +72,7 @@ def _scan(html: Bytes) -> tuple[Bytes, NDArray[np.int64], Table, Table]:
     shared = 0  # the deepest element that has stayed open since the block's first text
     row = cells = 0  # the open row of data, if any, and its cells so far
     bullet = has_text = False
+    ended = 0  # what has closed since the last text
     while at < len(html):
         if peek(html, at) != OPEN:
             start = size
@@ -78,7 +81,10 @@ def _scan(html: Bytes) -> tuple[Bytes, NDArray[np.int64], Table, Table]:
             if inside[_PRE]:
                 at, size, visible = append_preformatted(html, at, text, size, offsets[count])
             else:
+                if ended and has_text:
+                    size = part_words(html, at, text, size, ended & _A_LINK > 0 and inside[_A] > 0)
                 at, size, visible = append_text(html, at, text, size, offsets[count])
+            ended = 0
             if visible:
                 shared = shared if has_text else current
                 has_text, bullet = True, False
@@ -93,8 +99,9 @@ def _scan(html: Bytes) -> tuple[Bytes, NDArray[np.int64], Table, Table]:
         kind = KINDS[tag]
         if closing:
             row *= current != row
+            ended |= _A_LINK if tag == _A else _OTHER
             inside[elements[current, TAG]] -= 1
-            current = np.int64(elements[current, PARENT])
+            current = int(elements[current, PARENT])
             shared = min(shared, current)
         if kind & BLOCK:
             if inside[_PRE] and (has_text or size > offsets[count]):
@@ -102,7 +109,7 @@ def _scan(html: Bytes) -> tuple[Bytes, NDArray[np.int64], Table, Table]:
                     size = put(text, size, NEWLINE)
             elif row:
                 size -= size > offsets[count] and text[size - 1] == BLANK
-                if (tag == _TD or tag == _TH) and not closing:
+                if (tag in (_TD, _TH)) and not closing:
                     cells += 1
                     if cells > 1:
                         size = copy(text, size, _CELL_DIVIDER, int(size == offsets[count]), len(_CELL_DIVIDER) - 1)
@@ -134,7 +141,7 @@ def _read_hints(html: Bytes, at: int) -> tuple[int, int]:
     number, scale = 0, 1
     if peek(html, at) == BLANK:
         at += len(' h="')
-        while ZERO <= peek(html, at) <= ZERO + 9:
+        while is_digit(peek(html, at)):
             number, scale, at = number + scale * (peek(html, at) - ZERO), scale * 10, at + 1
         at += 1
     return number, at + 1 if peek(html, at) == CLOSE else find(html, CLOSE, at) + 1
@@ -160,9 +167,9 @@ def _is_row_of_data(html: Bytes, at: int) -> bool:
         closing = peek(html, start + 1) == SLASH
         tag, at = read_tag(html, start + 1 + closing)
         _, at = _read_hints(html, at)
-        if tag == _TR or tag == _TABLE or tag == _PRE:
+        if tag in (_TR, _TABLE, _PRE):
             return tag == _TR and cells > 1
-        if tag == _TD or tag == _TH:
+        if tag in (_TD, _TH):
             cells, size, broken = cells + closing, 0, False
         elif KINDS[tag] & BLOCK and size:
             broken = True

@@ -1,88 +1,114 @@
-"""Turn a first belief in each block into evidence about the others. Good text is text weighted by belief."""
+"""Turn the linear model's verdict on each block into evidence about the others."""
 
 import numpy as np
 
-from models.extractor.ancestry import Values, sum_of_descendants
+from models.extractor.ancestry import Nodes, Values, common_ancestors, sum_by, sum_of_ancestors, sum_of_descendants
+from models.extractor.blocks import Table
 from models.extractor.features import Rows
-from models.extractor.outline import Outline
+from models.extractor.markup import step
+from models.extractor.outline import FAR, MIDDLE, NEAR, Outline
 from models.text import kernel
 
+_NEAR_REACH, _FAR_REACH = 100, 800  # the length of text that halves the weight of what lies beyond it
+_LEAST_ODDS = -20.0  # so that every page has some good text to divide by
 
-def add_context(rows: Rows, outline: Outline, beliefs: Values) -> None:
-    """Fills in the `CONTEXT` features."""
-    good = beliefs * rows["length"]
+
+def add_context(rows: Rows, outline: Outline, nodes: Nodes, scores: Values) -> None:
+    """Fills in the remaining features. `nodes` is `Tokens.parents`, and `scores` comes from `Tokens.weigh`."""
+    good = _from_scores(rows, nodes, scores, sum_of_ancestors(nodes, scores))
     within = sum_of_descendants(outline.parents, outline.holders, good)
-    _from_neighbours(rows, beliefs, good)
-    _from_groups(rows, outline.groups, outline.styles, outline.sizes, within, good)
-    _from_containers(rows, outline.parents, outline.holders, outline.groups, outline.sizes, within, good)
+    _from_neighbours(rows, good, within[0])
+    _from_groups(rows, outline.groups, outline.sizes, within)
+    _from_peers(rows, outline.styles, sum_by(outline.styles, good), within[0])
+    _from_best_element(rows, outline.parents, outline.holders, outline.sizes, within)
+    direct = sum_by(outline.groups[:, NEAR], good)
+    densest = int(direct.argmax())
+    _from_densest_group(rows, outline.parents, outline.holders, outline.groups, outline.sizes, direct, densest)
 
 
 @kernel
-def _from_neighbours(rows, beliefs, good):
-    near = far = total = 0.0
+def _from_scores(rows: Rows, parents: Nodes, scores: Values, sums: Values) -> Values:
+    """Returns each block's good text."""
+    elements = len(parents) - 2 * len(rows)
+    worst, best = np.zeros(elements), np.zeros(elements)
+    for element in range(1, elements):
+        worst[element] = min(scores[element], worst[parents[element]])
+        best[element] = max(scores[element], best[parents[element]])
+    good = np.zeros(len(rows))
+    total = markup = 0.0
+    for block in range(len(rows)):
+        row, wording, shape = rows[block], elements + block, elements + len(rows) + block
+        element = parents[wording]
+        row.markup, row.worst_markup, row.best_markup = sums[element], worst[element], best[element]
+        row.wording, row.belief = scores[wording], 1 / (1 + np.exp(-max(sums[shape], _LEAST_ODDS)))
+        good[block] = row.belief * row.length
+        total += good[block]
+        markup += good[block] * row.markup
+    for block in range(len(rows)):
+        rows[block].markup_lead = rows[block].markup - markup / total
+    return good
+
+
+@kernel
+def _from_neighbours(rows: Rows, good: Values, total: float) -> None:
+    last = near = far = before = 0.0
     for block in range(len(rows)):
         row = rows[block]
-        row.belief, row.previous = beliefs[block], beliefs[block - 1] if block else 0
-        row.before, row.far_before, row.good_before = near, far, total
-        near += (beliefs[block] - near) * row.length / (row.length + 100)
-        far += (beliefs[block] - far) * row.length / (row.length + 800)
-        total += good[block]
-    near = far = 0.0
+        row.previous_belief, row.belief_before, row.belief_far_before = last, near, far
+        row.page_belief, row.page_good, row.good_before = total / row.page_size, total, before / total
+        last, near, far = _remember(row.belief, row.length, near, far)
+        before += good[block]
+    last = near = far = 0.0
     for block in range(len(rows) - 1, -1, -1):
         row = rows[block]
-        row.following = beliefs[block + 1] if block + 1 < len(rows) else 0
-        row.after, row.far_after, row.page_good = near, far, total
-        row.good_before /= total
-        near += (beliefs[block] - near) * row.length / (row.length + 100)
-        far += (beliefs[block] - far) * row.length / (row.length + 800)
+        row.next_belief, row.belief_after, row.belief_far_after = last, near, far
+        last, near, far = _remember(row.belief, row.length, near, far)
+
+
+@step
+def _remember(belief: float, length: float, near: float, far: float) -> tuple[float, float, float]:
+    near += (belief - near) * (length / (length + _NEAR_REACH))
+    far += (belief - far) * (length / (length + _FAR_REACH))
+    return belief, near, far
 
 
 @kernel
-def _from_groups(rows, groups, styles, sizes, within, good):
-    peers = np.zeros(len(sizes))
+def _from_groups(rows: Rows, groups: Table, sizes: Values, within: Values) -> None:
     for block in range(len(rows)):
-        peers[styles[block]] += good[block]
-    for block in range(len(rows)):
-        row, total = rows[block], within[0]
-        near, middle, far = groups[block, 0], groups[block, 1], groups[block, 2]
-        row.peer_belief, row.peer_good = (
-            peers[styles[block]] / (row.peers * row.peer_size),
-            peers[styles[block]] / total,
-        )
-        row.near_belief, row.near_good = within[near] / sizes[near], within[near] / total
-        row.middle_belief, row.middle_good = within[middle] / sizes[middle], within[middle] / total
-        row.far_belief, row.far_good = within[far] / sizes[far], within[far] / total
+        row, near, middle, far = rows[block], groups[block, NEAR], groups[block, MIDDLE], groups[block, FAR]
+        row.near_belief, row.near_good = within[near] / sizes[near], within[near] / within[0]
+        row.middle_belief, row.middle_good = within[middle] / sizes[middle], within[middle] / within[0]
+        row.far_belief, row.far_good = within[far] / sizes[far], within[far] / within[0]
 
 
 @kernel
-def _from_containers(rows, parents, holders, groups, sizes, within, good):
-    direct = np.zeros(len(parents))
+def _from_peers(rows: Rows, styles: Nodes, good_by_style: Values, total: float) -> None:
     for block in range(len(rows)):
-        direct[groups[block, 0]] += good[block]
-    best = densest = 0
-    best_fit = 0.0
+        row, good = rows[block], good_by_style[styles[block]]
+        row.peer_belief, row.peer_good = good / (row.peers * row.peer_length), good / total
+
+
+@kernel
+def _from_best_element(rows: Rows, parents: Nodes, holders: Nodes, sizes: Values, within: Values) -> None:
+    """The best element is the one whose whole text would earn the highest F1."""
+    best, best_fit = 0, 0.0
     for element in range(len(parents)):
         fit = 2 * within[element] / (sizes[element] + within[0])
         if fit >= best_fit:
             best, best_fit = element, fit
-        if direct[element] > direct[densest]:
-            densest = element
-    with_best, with_densest = _common_ancestors(parents, best), _common_ancestors(parents, densest)
+    common = common_ancestors(parents, best)
     for block in range(len(rows)):
         row, holder = rows[block], holders[block]
-        row.best_fit = best_fit
-        row.in_best = 0 if with_best[holder] == best else 1 if holder > best else -1
-        row.in_densest = direct[groups[block, 0]] / direct[densest]
-        row.best_shared = sizes[best] / sizes[with_best[holder]]
-        row.densest_shared = sizes[densest] / sizes[with_densest[holder]]
+        row.best_fit, row.nearness_to_best = best_fit, sizes[best] / sizes[common[holder]]
+        row.side_of_best = 0 if common[holder] == best else 1 if holder > best else -1
 
 
 @kernel
-def _common_ancestors(parents, target):
-    """The deepest element that holds both each element and `target`."""
-    common = np.zeros(len(parents), np.int32)
-    while target:
-        common[target], target = target, parents[target]
-    for element in range(1, len(parents)):
-        common[element] = common[element] or common[parents[element]]
-    return common
+def _from_densest_group(
+    rows: Rows, parents: Nodes, holders: Nodes, groups: Table, sizes: Values, direct: Values, densest: int
+) -> None:
+    """`direct` is the good text of the blocks whose nearest group an element is."""
+    common = common_ancestors(parents, densest)
+    for block in range(len(rows)):
+        rows[block].density = direct[groups[block, NEAR]] / direct[densest]
+        rows[block].nearness_to_densest = sizes[densest] / sizes[common[holders[block]]]

@@ -2,53 +2,76 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
 from models.errors import InputError
+from models.extractor.ancestry import Values
+from models.extractor.blocks import LINKED, Blocks
 from models.extractor.decoding import to_utf8
-from models.extractor.features import describe
 from models.extractor.labels import label_blocks
-from models.extractor.outline import outline
+from models.extractor.model import Evidence
 from models.extractor.page import Page
 from models.extractor.prescan import prescan
 from models.extractor.refusal import Limits, Refusal
-from models.extractor.tokens import tokenise
 from models.formats import Row
-from models.holdout import _host, folds
+from models.text import Utf8, split_words
+
+_BARE_STAKE, _TRIMMED_STAKE = 0.4, 0.3
+_MOST_FOR_BLOCK, _MOST_FOR_PAGE = 0.3, 4.0  # or a long page with a short reference would outweigh hundreds
 
 
+@dataclass(frozen=True)
 class Example:
-    def __init__(self, row: Row, limits: Limits) -> None:
-        html, self.gold = row["html"], row["gold"]
-        if not isinstance(html, str | bytes) or not isinstance(self.gold, str):
-            raise InputError("the html and gold of a page must be text")
-        html = html.encode(errors="replace") if isinstance(html, str) else html
-        self.page = Page.of(prescan(to_utf8(html, limits.max_bytes), limits))
-        self.labels, words = label_blocks(self.page, self.gold)
-        if not (self.labels > 0.5).any():
+    page: Page
+    evidence: Evidence
+    gold: str
+    kind: str
+    site: str
+    labels: Values  # the share of each block that is in `gold`
+    stakes: Values  # what a wrong verdict on each block costs
+
+    @classmethod
+    def of(cls, row: Row, limits: Limits) -> "Example":
+        html, gold = row["html"], row["gold"]
+        if not isinstance(html, str | bytes) or not isinstance(gold, str):
+            raise InputError(f"html and gold must hold text, not {type(html).__name__} and {type(gold).__name__}")
+        payload = html.encode(errors="replace") if isinstance(html, str) else html
+        page = Page.of(prescan(to_utf8(payload, limits.max_bytes), limits))
+        labels, words = label_blocks(page, gold)
+        if not (labels > 0.5).any():
             raise Refusal("gold_not_in_page")
-        self.kind = str(row.get("kind") or "all")
-        self.site = _host(row.get("url") or "") or self.gold
-        self.fold = int(folds(pa.table({"text": [self.site]}))[0])
-        self.rows = describe(self.page)
-        self.outline = outline(self.page, self.rows)
-        self.tokens = tokenise(self.page, self.rows, self.outline)
-        self.beliefs = np.zeros(len(words))
-        stakes = np.minimum((words + 2) / (self.labels @ words + 100), 0.3)
-        self.stakes = stakes / max(stakes.sum() / 4, 1)
+        stakes = np.minimum((words + 2) / (labels @ words + 100), _MOST_FOR_BLOCK)
+        stakes /= max(stakes.sum() / _MOST_FOR_PAGE, 1)
+        site = (row.get("url") or "").split("//", 1)[-1].partition("/")[0].lower() or gold
+        return cls(page, Evidence(page), gold, str(row.get("kind") or "all"), site, labels, stakes)
+
+    def bare(self) -> "Example":
+        """The page without its hints, which teaches the model old layouts and class names that it cannot read."""
+        page = self.page._replace(hint_offsets=np.zeros_like(self.page.hint_offsets))
+        return replace(self, page=page, evidence=Evidence(page), stakes=self.stakes * _BARE_STAKE)
+
+    def trimmed(self, links: int) -> "Example":
+        """The main text and a few links: a contract or a judgment often comes with no more, and must stay whole."""
+        texts, facts, elements = self.page.blocks
+        kept = self.labels > 0.5
+        kept[np.flatnonzero(~kept & (2 * facts[:, LINKED] > np.diff(texts.offsets)))[:links]] = True
+        main = texts.to_arrow().filter(kept)
+        page = self.page._replace(blocks=Blocks(Utf8.of(main), facts[kept], elements), words=split_words(main))
+        stakes = self.stakes[kept] * _TRIMMED_STAKE
+        return replace(self, page=page, evidence=Evidence(page), labels=self.labels[kept], stakes=stakes)
 
 
 def read_examples(rows: Iterable[Row], limits: Limits) -> tuple[list[Example], dict[str, int]]:
-    """The usable pages, and how many were not, by reason."""
+    """The usable pages, and how many were not, by reason. Pages of a rare kind, or a small site, count for more."""
     examples, unusable = [], Counter[str]()
     for row in rows:
         try:
-            examples.append(Example(row, limits))
+            examples.append(Example.of(row, limits))
         except Refusal as refusal:
             unusable[str(refusal)] += 1
-    sites, kinds = Counter(e.site for e in examples), Counter(e.kind for e in examples)
-    for example in examples:
-        example.stakes *= (max(kinds.values()) / kinds[example.kind]) ** 0.3 / sites[example.site] ** 0.5
+    sites, kinds = Counter(each.site for each in examples), Counter(each.kind for each in examples)
+    for each in examples:
+        each.stakes[:] *= (max(kinds.values()) / kinds[each.kind]) ** 0.3 / sites[each.site] ** 0.5
     return examples, dict(unusable)

@@ -50,7 +50,8 @@ def _common_runs(words: list[int], gold: list[int]) -> list[tuple[int, int, int]
     places = defaultdict(list)
     for place, seed in enumerate(_seeds(gold)):
         places[seed].append(place)
-    runs, reach = [], {}
+    runs = []
+    reach: dict[int, int] = {}  # where the last run on each diagonal ended
     for start, seed in enumerate(_seeds(words)):
         for place in places.get(seed, ())[:_MOST_PLACES]:
             if reach.get(start - place, 0) <= start:

@@ -1,6 +1,7 @@
 """Write a block's text: undo lexbor's escapes, drop invisible characters and fold white space."""
 
-from models.extractor.markup import BLANK, CLOSE, DASH, END, NEWLINE, OPEN, copy, peek, put, step
+from models.extractor.markup import BLANK, CLOSE, DASH, END, NEWLINE, OPEN, copy, is_letter, peek, put, step
+from models.extractor.tags import LOWER_CASE
 from models.text import Bytes
 
 _AMPERSAND, _TAB, _A, _L, _G = b"&\talg"
@@ -18,7 +19,7 @@ def append_text(html: Bytes, at: int, text: Bytes, size: int, line_start: int) -
         if CLOSE < byte < 0x7F:
             at, size, visible, spaced = at + 1, put(text, size, byte), True, False
             continue
-        if byte == OPEN or byte == END:
+        if byte in (OPEN, END):
             return at, size, visible
         character, end = _read(html, at)
         if character == _WIDE:
@@ -46,6 +47,19 @@ def append_preformatted(html: Bytes, at: int, text: Bytes, size: int, line_start
 
 
 @step
+def part_words(html: Bytes, at: int, text: Bytes, size: int, between_links: bool) -> int:
+    """Style sheets space out neighbouring links and labels, which would otherwise read `LoansSavings`."""
+    looks_joined = size > 1 and _is_lower(text[size - 2]) and _is_lower(text[size - 1])
+    looks_joined &= is_letter(peek(html, at)) and not _is_lower(peek(html, at)) and _is_lower(peek(html, at + 1))
+    return put(text, size, BLANK) if (between_links or looks_joined) and text[size - 1] != BLANK else size
+
+
+@step
+def _is_lower(byte: int) -> bool:
+    return is_letter(byte) and byte & LOWER_CASE != 0
+
+
+@step
 def start_item(text: Bytes, size: int, depth: int) -> int:
     for _ in range(2 * min(depth - 1, _DEEPEST_INDENT)):
         size = put(text, size, BLANK)
@@ -65,11 +79,11 @@ def _read(html: Bytes, at: int) -> tuple[int, int]:
     """The next character as ASCII, `_INVISIBLE` or `_WIDE`, and where it ends."""
     byte, second = peek(html, at), peek(html, at + 1)
     if byte == _AMPERSAND:
-        if second == _L or second == _G:
+        if second in (_L, _G):
             return OPEN if second == _L else CLOSE, at + len("&lt;")
         return (_AMPERSAND, at + len("&amp;")) if second == _A else (BLANK, at + len("&nbsp;"))
     if byte < 0x80:
-        return byte if BLANK <= byte < 0x7F or byte == NEWLINE or byte == _TAB else BLANK, at + 1
+        return byte if BLANK <= byte < 127 or byte in (NEWLINE, _TAB) else BLANK, at + 1
     if byte < 0xE0:  # C1 controls and the soft hyphen
         return _INVISIBLE if byte == 0xC2 and (second < 0xA0 or second == 0xAD) else _WIDE, at + 2
     if byte >= 0xF0:

@@ -14,14 +14,14 @@ OPEN, CLOSE, SLASH, EQUALS, QUOTE, APOSTROPHE, BLANK, NEWLINE, DASH, BANG, QUEST
 END = -1
 
 _FIRST_LETTER, _LAST_LETTER = b"az"
-_memchr = numba.types.ExternalFunction("memchr", numba.intp(numba.intp, numba.intc, numba.intp))
+_INLINED: Any = {"_nrt": False, "forceinline": True}
+_NO_WRAPPERS: Any = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_memchr: Any = numba.types.ExternalFunction("memchr", numba.intp(numba.intp, numba.intc, numba.intp))
 
 
 def step(function: Function) -> Function:
     """A helper that allocates nothing. Numba would otherwise count references to its arrays at every call."""
-    return cast(
-        Function, numba.njit(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
-    )
+    return cast(Function, numba.njit(**_INLINED, **_NO_WRAPPERS)(function))
 
 
 def find(data: Bytes, byte: int, start: int) -> int:
@@ -29,10 +29,10 @@ def find(data: Bytes, byte: int, start: int) -> int:
     return next((at for at in range(start, len(data)) if data[at] == byte), len(data))
 
 
-@overload(find, jit_options={"_nrt": False, "forceinline": True})
+@overload(find, jit_options=_INLINED)
 def _find_with_memchr(data: Any, byte: Any, start: Any) -> Callable[[Any, Any, Any], int]:
     def compiled(data: Any, byte: Any, start: Any) -> int:
-        first = np.intp(data.ctypes.data)
+        first: Any = np.intp(data.ctypes.data)
         found = _memchr(first + start, byte, len(data) - start) if start < len(data) else 0
         return found - first if found else len(data)
 
@@ -47,6 +47,11 @@ def peek(data: Bytes, at: int) -> int:
 @step
 def is_letter(byte: int) -> bool:
     return _FIRST_LETTER <= byte | LOWER_CASE <= _LAST_LETTER
+
+
+@step
+def is_digit(byte: int) -> bool:
+    return ZERO <= byte <= ZERO + 9
 
 
 @step
@@ -86,7 +91,7 @@ def read_value(data: Bytes, at: int) -> tuple[int, int, int]:
         return at, at, at
     start = skip_blanks(data, at + 1)
     quote = peek(data, start)
-    if quote == QUOTE or quote == APOSTROPHE:
+    if quote in (QUOTE, APOSTROPHE):
         end = find(data, quote, start + 1)
         return start + 1, end, end + 1
     end = start

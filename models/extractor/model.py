@@ -1,63 +1,87 @@
-"""The block classifier: a linear model over tokens, then rounds of trees that each see the last one's beliefs."""
+"""The block classifier: a linear model over tokens, then a network that weighs its verdicts in their context."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.errors import InputError
+from models.extractor import features
 from models.extractor.ancestry import Values
+from models.extractor.blocks import LINKED
 from models.extractor.context import add_context
-from models.extractor.features import FEATURES, as_matrix, describe
-from models.extractor.outline import outline
+from models.extractor.markup import copy
+from models.extractor.measures import measure
+from models.extractor.network import Network
+from models.extractor.outline import place
 from models.extractor.page import Page
-from models.extractor.tokens import add_scores, tokenise, weigh
-from models.extractor.trees import Trees
+from models.extractor.tokens import Tokens, Weights
 from models.folder import read_description, write_description
+from models.text import Bytes, Offsets, kernel
 
 KIND = "extractor"
-_THRESHOLD = 0.45
+
+_WEIGHTS_FILE = "weights.npz"
+# A page with almost no links has no navigation. It is a document, such as a contract, in which a gap does harm.
+_LINKED_SHARES, _THRESHOLDS = (0.0, 0.02), (0.05, 0.45)
+
+
+class Evidence:
+    """What a page shows before any model is asked. The page must have a block."""
+
+    def __init__(self, page: Page) -> None:
+        self._rows = measure(page)
+        self._outline = place(page, self._rows)
+        self.tokens = Tokens.of(page, self._rows, self._outline)
+
+    def features(self, weights: Weights) -> features.Matrix:
+        """A row for each block, valid until the next call."""
+        add_context(self._rows, self._outline, self.tokens.parents, self.tokens.weigh(weights))
+        return features.as_matrix(self._rows)
 
 
 @dataclass(frozen=True)
 class Extractor:
-    weights: NDArray[np.float32]
-    rounds: Sequence[Trees]
+    weights: Weights
+    network: Network
 
     def predict(self, page: Page) -> Values:
-        """The belief that each block is main text. The page must have a block."""
-        rows = describe(page)
-        shape = outline(page, rows)
-        tokens = tokenise(page, rows, shape)
-        beliefs = add_scores(rows, tokens.parents, weigh(tokens.ids, tokens.offsets, self.weights))
-        for trees in self.rounds:
-            add_context(rows, shape, beliefs)
-            beliefs = trees.predict(as_matrix(rows))
-        return beliefs
+        """The probability that each block is main text."""
+        return self.network.predict(Evidence(page).features(self.weights)) if len(page.blocks.facts) else np.zeros(0)
 
     def main_text(self, page: Page) -> str:
-        return chosen_text(page, self.predict(page)) if len(page.blocks.facts) else ""
+        return chosen_text(page, self.predict(page))
 
     def save(self, folder: Path, **figures: Any) -> None:
-        write_description(folder, KIND, features=FEATURES.names, rounds=len(self.rounds), **figures)
-        trees = {f"{name}{i}": array for i, each in enumerate(self.rounds) for name, array in each._asdict().items()}
-        np.savez_compressed(folder / "weights.npz", weights=self.weights.astype(np.float16), **trees)
+        write_description(folder, KIND, **figures, features=features.NAMES)
+        np.savez_compressed(folder / _WEIGHTS_FILE, weights=self.weights.astype(np.float16), **self.network._asdict())
 
     @classmethod
     def load(cls, folder: Path) -> "Extractor":
-        description = read_description(folder, KIND)
-        if tuple(description["features"]) != FEATURES.names:
-            raise InputError(f"{folder} was fitted on other features; run `lpdata train extractor` again")
-        with np.load(folder / "weights.npz") as saved:
-            rounds = [Trees(*(saved[f"{name}{i}"] for name in Trees._fields)) for i in range(description["rounds"])]
-            return cls(saved["weights"].astype(np.float32), rounds)
+        if tuple(read_description(folder, KIND).get("features", ())) != features.NAMES:
+            raise InputError(f"{folder} was fitted on other features; run `lpdata train {KIND}` again")
+        try:
+            with np.load(folder / _WEIGHTS_FILE) as saved:
+                return cls(saved["weights"].astype(np.float32), Network(*(saved[name] for name in Network._fields)))
+        except (OSError, EOFError, ValueError, BadZipFile) as error:
+            raise InputError(f"{folder / _WEIGHTS_FILE} cannot be read: {error}") from error
 
 
-def chosen_text(page: Page, beliefs: Values) -> str:
-    """The blocks that are likely main text, a line each. An unsure page gives its likeliest."""
-    data, offsets = page.blocks.texts
-    chosen = beliefs >= min(_THRESHOLD, beliefs.max() / 2)
-    return data[np.repeat(chosen, np.diff(offsets))][:-1].tobytes().decode()
+def chosen_text(page: Page, probabilities: Values) -> str:
+    """The blocks that are likely to be main text, a line each. A page without any gives its likeliest."""
+    texts, facts, _ = page.blocks
+    threshold = np.interp(facts[:, LINKED].sum() / max(len(texts.data), 1), _LINKED_SHARES, _THRESHOLDS)
+    chosen = probabilities >= min(threshold, probabilities.max(initial=0) / 2)
+    return str(_join(*texts, chosen)[:-1].data, "utf-8")
+
+
+@kernel
+def _join(data: Bytes, offsets: Offsets, chosen: NDArray[np.bool_]) -> Bytes:
+    joined, size = np.empty(len(data), np.uint8), 0
+    for block in range(len(chosen)):
+        if chosen[block]:
+            size = copy(joined, size, data, offsets[block], offsets[block + 1])
+    return joined[:size]

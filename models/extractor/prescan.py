@@ -14,7 +14,6 @@ from models.extractor.markup import (
     BANG,
     BLANK,
     CLOSE,
-    DASH,
     OPEN,
     QUESTION,
     SLASH,
@@ -22,6 +21,7 @@ from models.extractor.markup import (
     constant,
     copy,
     find,
+    is_digit,
     is_letter,
     peek,
     put,
@@ -30,12 +30,12 @@ from models.extractor.markup import (
     step,
 )
 from models.extractor.refusal import Limits, Refusal
+from models.extractor.skipping import find_end_tag, skip_comment
 from models.extractor.tags import (
     BLOCK,
     FORMATTING,
     INLINE,
     KINDS,
-    NAMES,
     SELF_ENDING,
     SKIPPED,
     UNWRAPPED,
@@ -44,13 +44,14 @@ from models.extractor.tags import (
 )
 from models.text import Bytes, kernel
 
-_A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _TITLE = tag_ids("a body meta pre script style title")
+_A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _SUP, _TITLE = tag_ids("a body meta pre script style sup title")
 _HINTS, _ESCAPED_OPEN = constant(b" h="), constant(b"&lt;")
+_CARET = ord("^")
 _GROWTH = 4  # a stray `<` becomes `&lt;`
 _MOST_OPEN_INLINE = 128  # of one kind; more were never closed, and are unwrapped
-_MOST_NOTES = 64
-_LONGEST_NAME = max(map(len, NAMES))
-_REFUSALS = (None, "too_deep", "too_many_attributes", "too_many_tags")
+_MOST_NOTES = 256
+_TITLE_NOTE = NOTES.index("title")
+_REFUSALS = ("", "too_deep", "too_many_attributes", "too_many_tags")
 _TOO_DEEP, _TOO_MANY_ATTRIBUTES, _TOO_MANY_TAGS = 1, 2, 3
 
 
@@ -90,16 +91,18 @@ def _slim(
     notes: NDArray[np.int64],
     unclosed: NDArray[np.int64],
 ) -> tuple[int, int, int, int]:
+    """Fills the arrays. Returns a refusal or 0, the size of `slim`, and the counts of elements and notes."""
     at = size = noted = depth = tags = 0
     offsets[0] = offsets[1] = 0
     elements = 1
-    line_start = 0  # blanks after a block's tag mean nothing
+    line_start = 0  # blanks between a block's tag and another tag mean nothing
     while at < len(html):
         if peek(html, at) != OPEN:
             start = at
             if not unclosed[_PRE]:
                 start = skip_blanks(html, at)
-                if start > at and size != line_start and slim[size - 1] != BLANK:
+                needless = size == 0 or slim[size - 1] == BLANK or (size == line_start and peek(html, start) == OPEN)
+                if start > at and not needless:
                     size = put(slim, size, BLANK)
             at = start if peek(html, start) == OPEN else find(html, OPEN, start)
             size = copy(slim, size, html, start, at)
@@ -108,7 +111,7 @@ def _slim(
         name = at + 1 + closing
         if not is_letter(peek(html, name)):
             if closing or peek(html, name) == BANG or peek(html, name) == QUESTION:
-                at = _skip_comment(html, at)
+                at = skip_comment(html, at)
             else:
                 at, size = at + 1, copy(slim, size, _ESCAPED_OPEN, 0, len(_ESCAPED_OPEN))
             continue
@@ -122,14 +125,16 @@ def _slim(
         if tag == _META and noted < len(notes):
             noted += note_meta(html, name_end, notes[noted])
         if kind & SKIPPED and not (closing or empty or unclosed[tag]):
-            end = _find_end_tag(html, at, tag)
+            end = find_end_tag(html, at, tag)
             if tag == _TITLE and end < len(html) and noted < len(notes):
-                notes[noted, 0], notes[noted, 1], notes[noted, 2] = 0, at, end
+                notes[noted, 0], notes[noted, 1], notes[noted, 2] = _TITLE_NOTE, at, end
                 noted += 1
-            if end < len(html) or tag == _SCRIPT or tag == _STYLE:
+            if end < len(html) or tag in (_SCRIPT, _STYLE):
                 at = end
             else:
                 unclosed[tag] = 1  # so that the rest of the page is searched only once
+        if tag == _SUP and not closing and size and is_digit(slim[size - 1]) and not is_letter(peek(html, at)):
+            size = put(slim, size, _CARET)  # or ten cubed would read 103
         if kind & (UNWRAPPED | SKIPPED) or (kind & INLINE and empty) or (tag == _A and not (closing or linked)):
             continue
 
@@ -143,6 +148,8 @@ def _slim(
         if depth > max_depth or tags > max_tags:
             return _TOO_DEEP if depth > max_depth else _TOO_MANY_TAGS, 0, 0, 0
 
+        if kind & BLOCK and size > 1 and slim[size - 1] == BLANK and slim[size - 2] == CLOSE and not unclosed[_PRE]:
+            size -= 1
         size = copy(slim, size, html, name - 1 - closing, name_end)
         if hint_end > offsets[elements]:
             size = _put_number(slim, copy(slim, size, _HINTS, 0, len(_HINTS)), elements)
@@ -152,43 +159,6 @@ def _slim(
         if kind & BLOCK:
             line_start = size
     return 0, size, elements, noted
-
-
-@step
-def _skip_comment(html: Bytes, at: int) -> int:
-    """Past a comment, a doctype or a processing instruction."""
-    end = find(html, CLOSE, at)
-    if peek(html, at + 1) == BANG and peek(html, at + 2) == DASH and peek(html, at + 3) == DASH:
-        while end < len(html):
-            last = end - 1 - (html[end - 1] == BANG)
-            if html[last] == DASH and html[last - 1] == DASH:
-                break
-            end = find(html, CLOSE, end + 1)
-    return end + 1
-
-
-@step
-def _find_end_tag(html: Bytes, at: int, tag: int) -> int:
-    comment_end = 0
-    nested = False  # `<script><!-- write("<script></script>") --></script>` ends at the second end tag
-    at = find(html, OPEN, at)
-    while at < len(html):
-        following = peek(html, at + 1)
-        if following == SLASH and _is_named(html, at + 2, tag):
-            if not (nested and at < comment_end < len(html)):
-                break
-            nested = False
-        elif tag == _SCRIPT and at < comment_end:
-            nested |= _is_named(html, at + 1, tag)
-        elif tag == _SCRIPT and following == BANG and peek(html, at + 2) == DASH:
-            comment_end = _skip_comment(html, at)
-        at = find(html, OPEN, at + 1)
-    return at
-
-
-@step
-def _is_named(html: Bytes, at: int, tag: int) -> bool:
-    return read_tag(html[: at + _LONGEST_NAME + 1], at)[0] == tag
 
 
 @step

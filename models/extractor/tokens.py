@@ -1,7 +1,7 @@
-"""A linear model's view of a page: a tree whose nodes are bags of hashed tokens.
+"""The linear model's view of a page: a tree whose nodes are bags of hashed tokens.
 
 The nodes are the elements (tag and hints), then each block's wording, then each block's shape. A block's score
-is the sum of the nodes on its path: shape, wording, and every element that holds it.
+is the sum along its path: its shape, its wording, and every element that holds it.
 """
 
 from typing import NamedTuple
@@ -9,127 +9,122 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.ancestry import Nodes, sum_of_ancestors
-from models.extractor.blocks import ELEMENT, HINTS, TAG
-from models.extractor.features import Rows, _slot
+from models.extractor.ancestry import Nodes, Values
+from models.extractor.blocks import ELEMENT, HINTS, TAG, Table
+from models.extractor.features import Rows
+from models.extractor.hashing import slot_of
 from models.extractor.markup import step
 from models.extractor.outline import Outline
 from models.extractor.page import Page
-from models.text import NO_WORD, Offsets, extend_hash, kernel
+from models.text import NO_WORD, Hashes, Offsets, extend_hash, kernel
+
+Ids = NDArray[np.int32]
+Weights = NDArray[np.float32]
 
 BUCKETS = 2**19
-_WORDS = 12
-_MOST_HINTS = 16
+
+_MOST_HINTS, _MOST_WORDS, _SHAPES = 16, 12, 6
+_SHORT_BLOCK = 6  # words
+
+# A token's kind is hashed with its value. `sidebar` means one thing on a small element, another on a page's wrapper.
+_SMALL, _LARGE, _WRAPPER, _NO_WRAPPER, _TAG_OF = range(5)
+_IN_SHORT, _IN_LONG, _FIRST, _LAST, _SHAPE = range(8, 13)
 
 
 class Tokens(NamedTuple):
-    ids: NDArray[np.int32]
+    """Node `i` holds `ids[offsets[i]:offsets[i + 1]]`."""
+
+    ids: Ids
     offsets: Offsets
     parents: Nodes
 
+    @classmethod
+    def of(cls, page: Page, rows: Rows, outline: Outline) -> "Tokens":
+        (_, facts, elements), words = page.blocks, page.words
+        count, blocks = len(elements), len(rows)
+        wordings = np.arange(count, count + blocks, dtype=np.int32)
+        parents = np.concatenate([outline.parents, facts[:, ELEMENT], wordings])
+        ids = np.empty(count * (1 + 2 * _MOST_HINTS) + blocks * (_MOST_WORDS + 2 + _SHAPES), np.int32)
+        offsets = np.zeros(len(parents) + 1, np.int64)
+        has_text = outline.sizes > 0
+        has_text[facts[:, ELEMENT]] = True
+        _add_elements(ids, offsets, elements, has_text, outline.sizes, page.hints, page.hint_offsets)
+        _add_wordings(ids, offsets[count:], words.hashes, words.offsets)
+        _add_shapes(ids, offsets[count + blocks :], rows)
+        return cls(ids[: offsets[-1]], offsets, parents)
 
-def tokenise(page: Page, rows: Rows, outline: Outline) -> Tokens:
-    facts, elements = page.blocks.facts, page.blocks.elements
-    return Tokens(
-        *_tokenise(
-            rows,
-            facts,
-            elements,
-            outline.parents,
-            outline.sizes,
-            page.hints,
-            page.hint_offsets,
-            page.words.hashes,
-            page.words.offsets,
-        )
-    )
+    def weigh(self, weights: Weights) -> Values:
+        """For each node, the sum of its tokens' weights over the root of their number."""
+        return _weigh(self.ids, self.offsets, weights)
 
 
 @step
-def _token(kind, value):
-    return _slot(extend_hash(extend_hash(NO_WORD, kind), value), BUCKETS)
+def _add(ids: Ids, at: int, kind: int, value: int) -> int:
+    ids[np.uint64(at)] = slot_of(extend_hash(extend_hash(NO_WORD, kind), value), BUCKETS)
+    return at + 1
 
 
 @kernel
-def _tokenise(rows, facts, elements, element_parents, sizes, hints, hint_offsets, words, word_offsets):
-    nodes = len(elements) + 2 * len(rows)
-    ids, offsets, parents = (
-        np.empty(nodes * (2 * _MOST_HINTS + 2), np.int32),
-        np.zeros(nodes + 1, np.int64),
-        np.empty(nodes, np.int32),
-    )
-    used = np.zeros(len(elements), np.bool_)
-    for block in range(len(rows)):
-        used[facts[block, ELEMENT]] = True
-    count = 0
+def _add_elements(
+    ids: Ids,
+    offsets: Offsets,
+    elements: Table,
+    has_text: NDArray[np.bool_],
+    sizes: Values,
+    hints: NDArray[np.uint32],
+    hint_offsets: NDArray[np.int32],
+) -> None:
+    at = 0
     for element in range(len(elements)):
-        if used[element] or sizes[element]:
-            share = sizes[element] / sizes[0]
-            kind = 0 if share < 0.05 else 1 if share < 0.7 else 2
-            ids[count] = _token(kind + 4, elements[element, TAG])
-            count += 1
-            start = hint_offsets[elements[element, HINTS]]
-            for hint in range(start, min(hint_offsets[elements[element, HINTS] + 1], start + _MOST_HINTS)):
-                ids[count] = _token(kind, hints[hint])
-                ids[count + 1] = _token(3, hints[hint])
-                count += 1 + (kind < 2)
-        offsets[element + 1], parents[element] = count, element_parents[element]
-    node = len(elements)
-    for block in range(len(rows)):
+        if has_text[element]:
+            share, number = sizes[element] / sizes[0], elements[element, HINTS]
+            kind = _SMALL if share < 0.05 else _LARGE if share < 0.7 else _WRAPPER
+            at = _add(ids, at, _TAG_OF + kind, elements[element, TAG])
+            for hint in range(hint_offsets[number], min(hint_offsets[number + 1], hint_offsets[number] + _MOST_HINTS)):
+                at = _add(ids, at, kind, hints[hint])
+                if kind != _WRAPPER:
+                    at = _add(ids, at, _NO_WRAPPER, hints[hint])
+        offsets[element + 1] = at
+
+
+@kernel
+def _add_wordings(ids: Ids, offsets: Offsets, words: Hashes, word_offsets: Offsets) -> None:
+    at = offsets[0]
+    for block in range(len(word_offsets) - 1):
         start, end = word_offsets[block], word_offsets[block + 1]
-        for word in range(start, min(end, start + _WORDS)):
-            ids[count] = _token(8 + (end - start > 6), words[word])
-            count += 1
+        for word in range(start, min(end, start + _MOST_WORDS)):
+            at = _add(ids, at, _IN_LONG if end - start > _SHORT_BLOCK else _IN_SHORT, words[word])
         if end > start:
-            ids[count], ids[count + 1] = _token(10, words[start]), _token(11, words[end - 1])
-            count += 2
-        offsets[node + 1], parents[node] = count, facts[block, ELEMENT]
-        node += 1
+            at = _add(ids, at, _FIRST, words[start])
+            at = _add(ids, at, _LAST, words[end - 1])
+        offsets[block + 1] = at
+
+
+@kernel
+def _add_shapes(ids: Ids, offsets: Offsets, rows: Rows) -> None:
+    at = offsets[0]
     for block in range(len(rows)):
         row = rows[block]
         length = int(np.log2(row.length))
-        ids[count] = _token(12, length * 8 + int(row.linked * 4))
-        ids[count + 1] = _token(13, length * 16 + int(row.holder))
-        ids[count + 2] = _token(14, length * 16 + int(row.ending))
-        ids[count + 3] = _token(15, int(row.near_linked * 4) * 32 + int(np.log2(row.peer_size)))
-        ids[count + 4] = _token(16, int(row.position * 8) * 4 + int(row.to_title >= 0) * 2 + int(row.copies > 1))
-        ids[count + 5] = _token(17, int(row.peers * row.peer_size / row.page_size * 10))
-        count += 6
-        offsets[node + 1], parents[node] = count, node - len(rows)
-        node += 1
-    return ids[:count], offsets, parents
+        shapes = (
+            (length, int(4 * row.linked)),
+            (length, int(row.holder)),
+            (length, int(row.ending)),
+            (int(np.log2(row.peer_length)), int(4 * row.near_linked)),
+            (int(8 * row.position), 2 * (row.blocks_from_headline >= 0) + (row.copies > 1)),
+            (int(10 * row.peers * row.peer_length / row.page_size), int(row.inline)),
+        )
+        for shape in range(_SHAPES):
+            at = _add(ids, at, _SHAPE + shape, shapes[shape][0] << 8 | shapes[shape][1])
+        offsets[block + 1] = at
 
 
 @kernel
-def weigh(ids, offsets, weights):
-    """Each node's tokens' weights, summed and divided by the root of their number."""
-    values = np.zeros(len(offsets) - 1)
-    for node in range(len(values)):
+def _weigh(ids: Ids, offsets: Offsets, weights: Weights) -> Values:
+    scores = np.zeros(len(offsets) - 1)
+    for node in range(len(scores)):
         total = 0.0
         for at in range(offsets[node], offsets[node + 1]):
-            total += weights[ids[at]]
-        values[node] = total / np.sqrt(max(offsets[node + 1] - offsets[node], 1))
-    return values
-
-
-@kernel
-def add_scores(rows, parents, values):
-    """Fills in the `LINEAR` features, and returns a belief in each block."""
-    sums = sum_of_ancestors(parents, values)
-    elements = len(parents) - 2 * len(rows)
-    worst, best = np.zeros(elements), np.zeros(elements)
-    for element in range(1, elements):
-        worst[element] = min(values[element], worst[parents[element]])
-        best[element] = max(values[element], best[parents[element]])
-    beliefs = np.empty(len(rows))
-    mean = mass = 0.0
-    for block in range(len(rows)):
-        row, element = rows[block], parents[elements + block]
-        row.markup, row.wording = sums[element], values[elements + block]
-        row.worst_markup, row.best_markup = worst[element], best[element]
-        beliefs[block] = 1 / (1 + np.exp(-max(sums[elements + len(rows) + block], -20)))
-        mean += row.markup * beliefs[block] * row.length
-        mass += beliefs[block] * row.length
-    for block in range(len(rows)):
-        rows[block].markup_lead = rows[block].markup - mean / mass
-    return beliefs
+            total += weights[np.uint64(ids[np.uint64(at)])]
+        scores[node] = total / np.sqrt(max(offsets[node + 1] - offsets[node], 1))
+    return scores

@@ -1,86 +1,59 @@
 """Fit the block classifier on pages with reference text, and measure it on sites that it has not seen."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from itertools import compress, cycle
 from pathlib import Path
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from models.datasets import read_rows
 from models.errors import InputError
-from models.extractor.context import add_context
 from models.extractor.examples import Example, read_examples
-from models.extractor.features import as_matrix
+from models.extractor.features import Matrix
 from models.extractor.labels import word_f1
 from models.extractor.linear import fit_weights
 from models.extractor.model import Extractor, chosen_text
+from models.extractor.network import Network
 from models.extractor.refusal import Limits
-from models.extractor.tokens import add_scores, weigh
-from models.extractor.trees import Trees
+from models.holdout import folds
 
-Model = TypeVar("Model")
-
-_ROUNDS = ((32, 0.25), (48, 0.15))  # trees, and their learning rate
-_SAMPLED_BLOCKS = 120_000
+_LEAST_SITES = 10
+_LINKS_LEFT = (0, 3, 0, 10)
 
 
 def train(files: Iterable[Path], folder: Path, limits: Limits) -> dict[str, Any]:
-    """Each page has `html`, `gold` and perhaps `url` and `kind`. Returns the held-out figures."""
-    examples, unusable = read_examples(read_rows(files, ["html", "gold"], ["url", "kind"]), limits)
-    if len({example.fold for example in examples}) < 2:
-        raise InputError(f"only {len(examples)} pages match their gold text, from too few sites to hold any out")
-    weights = _cross_fit(examples, _fit_weights, _apply_weights)
-    rounds = []
-    for count, rate in _ROUNDS:
-        for example in examples:
-            add_context(example.rows, example.outline, example.beliefs)
-        rounds.append(_cross_fit(examples, partial(_fit_trees, count=count, rate=rate), _apply_trees))
-    figures = {"pages": len(examples), "unusable": unusable, "word_f1": _word_f1_by_kind(examples)}
-    Extractor(weights, rounds).save(folder, held_out=figures)
+    """Each row has `html`, `gold` and perhaps `url` and `kind`. Returns the held-out figures."""
+    pages, unusable = read_examples(read_rows(files, ["html", "gold"], ["url", "kind"]), limits)
+    if (sites := len({page.site for page in pages})) < _LEAST_SITES:
+        raise InputError(f"pages that hold their gold text come from {sites} sites, and training needs {_LEAST_SITES}")
+    bare = [page.bare() for page in pages]
+    examples = [*pages, *bare, *(page.trimmed(links) for page, links in zip(bare, cycle(_LINKS_LEFT)))]
+    fold_of = folds(pa.table({"text": [example.site for example in examples]}))
+    rows = _held_out_features(examples, fold_of)
+    scores = defaultdict(list)
+    for fold in np.unique(fold_of):
+        network = _fit_network(list(compress(examples, fold_of != fold)), list(compress(rows, fold_of != fold)))
+        for page, features in compress(zip(pages, rows, strict=False), fold_of == fold):
+            scores[page.kind].append(word_f1(chosen_text(page.page, network.predict(features)), page.gold))
+    by_kind = {kind: round(fmean(values), 3) for kind, values in sorted(scores.items())}
+    figures = {"pages": len(pages), "sites": sites, "unusable": unusable, "word_f1": by_kind}
+    Extractor(fit_weights(examples), _fit_network(examples, rows)).save(folder, held_out=figures)
     return figures
 
 
-def _cross_fit(
-    examples: Sequence[Example], fit: Callable[[Sequence[Example]], Model], apply: Callable[[Model, Example], None]
-) -> Model:
-    """Each page gets its beliefs from a model of other sites, so the next round learns how far to trust them."""
-    for fold in {example.fold for example in examples}:
-        model = fit([example for example in examples if example.fold != fold])
-        for example in examples:
-            if example.fold == fold:
-                apply(model, example)
-    return fit(examples)
+def _held_out_features(examples: Sequence[Example], fold_of: NDArray[np.int64]) -> list[Matrix]:
+    """Each page is scored by weights from other sites, so that the network learns how far to trust them."""
+    weights = {fold: fit_weights(list(compress(examples, fold_of != fold))) for fold in np.unique(fold_of)}
+    return [example.evidence.features(weights[fold]) for example, fold in zip(examples, fold_of, strict=True)]
 
 
-def _fit_weights(examples: Sequence[Example]) -> NDArray[np.float32]:
-    return fit_weights(*zip(*((e.tokens, e.site, e.labels, e.stakes) for e in examples), strict=True))
-
-
-def _apply_weights(weights: NDArray[np.float32], example: Example) -> None:
-    ids, offsets, parents = example.tokens
-    example.beliefs = add_scores(example.rows, parents, weigh(ids, offsets, weights))
-
-
-def _fit_trees(examples: Sequence[Example], count: int, rate: float) -> Trees:
-    """On a sample of the blocks, drawn in proportion to their stakes."""
-    stakes = np.concatenate([example.stakes for example in examples])
-    chances = np.minimum(stakes / stakes.sum() * _SAMPLED_BLOCKS, 1)
-    drawn = np.random.default_rng(0).random(len(stakes)) < chances
-    rows = np.concatenate([as_matrix(example.rows) for example in examples])[drawn]
-    labels = np.concatenate([example.labels for example in examples])[drawn] > 0.5
-    return Trees.fit(rows, labels, stakes[drawn] / chances[drawn], count, rate)
-
-
-def _apply_trees(trees: Trees, example: Example) -> None:
-    example.beliefs = trees.predict(as_matrix(example.rows))
-
-
-def _word_f1_by_kind(examples: Sequence[Example]) -> dict[str, float]:
-    scores = defaultdict(list)
-    for example in examples:
-        scores[example.kind].append(word_f1(chosen_text(example.page, example.beliefs), example.gold))
-    return {kind: round(fmean(values), 3) for kind, values in sorted(scores.items())}
+def _fit_network(examples: Sequence[Example], rows: Sequence[Matrix]) -> Network:
+    labels = np.concatenate([example.labels for example in examples]) > 0.5
+    if labels.all():
+        raise InputError("the gold texts leave out almost nothing, so there is no boilerplate to learn from")
+    return Network.fit(np.concatenate(rows), labels, np.concatenate([example.stakes for example in examples]))

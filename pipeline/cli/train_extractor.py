@@ -12,12 +12,12 @@ def command(
         list[Path], Argument(help="Files with `html` and its main text, `gold`; if possible also `url` and `kind`.")
     ],
     output: Annotated[Path, Option(help="The model's folder.")],
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
     overrides: Overrides = None,
 ) -> None:
     """Fit the main-text classifier, and print its word F1 on held-out sites."""
     from models.extractor.training import train
     from pipeline.config import load_config
 
-    figures = train(inputs, output, load_config(config, overrides).extract.limits)
+    figures = train(inputs, output, load_config(config_file, overrides).extract.limits)
     print(json.dumps(figures, ensure_ascii=False))

@@ -1,0 +1,116 @@
+"""The features that a block has by itself."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from models.extractor.blocks import BREAKS, ELEMENT, HOLDER, LINKED, STRESSED, TAG, TAGS_BEFORE, Table
+from models.extractor.features import Rows, blank_rows
+from models.extractor.hashing import first_equal, slot_of
+from models.extractor.page import Page
+from models.extractor.tags import NAMES, tag_ids
+from models.text import DIGIT, NO_WORD, UPPER, Bytes, Hashes, Offsets, extend_hash, kernel, read_character
+
+H1, H2, H3 = range(3)
+# Both run from the least to the most like prose. `*` stands for all that is not listed.
+_HOLDERS = (
+    "h1",
+    "h2",
+    "h3",
+    "h4 h5 h6",
+    "figcaption caption",
+    "li",
+    "dd dt",
+    "tr",
+    "*",
+    "td th",
+    "pre",
+    "blockquote",
+    "p",
+)
+_ENDINGS = "…]>»›→", "*", ":：", ")", "?？!！", "\"”’'」", ".。।؟"
+
+_STOP, _COMMA, _ELLIPSIS = map(ord, ".,…")
+_IN_TITLE, _IN_DESCRIPTION = 1, 2
+_SUMMARY_SLOTS = 8192
+
+
+def _ranks(size: int, groups: Iterable[Iterable[int]], unlisted: int) -> Bytes:
+    ranks = np.full(size, unlisted, np.uint8)
+    for rank, group in enumerate(groups):
+        ranks[list(group)] = rank
+    return ranks
+
+
+_HOLDER_RANKS = _ranks(len(NAMES), (tag_ids(names.strip("*")) for names in _HOLDERS), _HOLDERS.index("*"))
+_ENDING_RANKS = _ranks(0x10000, (map(ord, marks) for marks in _ENDINGS), _ENDINGS.index("*"))
+
+
+def measure(page: Page) -> Rows:
+    texts, facts, elements = page.blocks
+    rows = blank_rows(len(facts))
+    _measure_markup(rows, texts.offsets, facts, elements)
+    _measure_characters(rows, *texts, _ENDING_RANKS)
+    words, summary = page.words, page.summary
+    _measure_words(rows, words.hashes, words.classes, words.offsets, summary.hashes, summary.offsets[1])
+    return rows
+
+
+@kernel
+def _measure_markup(rows: Rows, offsets: Offsets, facts: Table, elements: Table) -> None:
+    for block in range(len(rows)):
+        row, size = rows[block], offsets[block + 1] - offsets[block]
+        row.linked = facts[block, LINKED] / size
+        row.stressed = facts[block, STRESSED] / size
+        row.breaks = facts[block, BREAKS]
+        row.tags_before = facts[block, TAGS_BEFORE]
+        row.holder = _HOLDER_RANKS[elements[facts[block, HOLDER], TAG]]
+        row.inline = facts[block, ELEMENT] != facts[block, HOLDER]
+
+
+@kernel
+def _measure_characters(rows: Rows, data: Bytes, offsets: Offsets, ending_ranks: Bytes) -> None:
+    for block in range(len(rows)):
+        row, text = rows[block], data[offsets[block] : offsets[block + 1] - 1]
+        characters = stops = commas = last = 0
+        for at in range(len(text)):
+            starts_character = text[at] & 0xC0 != 0x80
+            characters += starts_character
+            last = max(last, at * starts_character)
+            stops += text[at] == _STOP
+            commas += text[at] == _COMMA
+        row.length, row.stops, row.commas = (characters + len(text)) / 2, stops, commas
+        ending, _ = read_character(text, last)
+        if ending == _STOP and last and text[last - 1] == _STOP:
+            ending = _ELLIPSIS
+        row.ending = ending_ranks[min(ending, len(ending_ranks) - 1)]
+
+
+@kernel
+def _measure_words(rows: Rows, words: Hashes, classes: Bytes, offsets: Offsets, summary: Hashes, title: int) -> None:
+    """The first `title` words of the summary are the title's."""
+    summarised = np.zeros(_SUMMARY_SLOTS, np.uint8)
+    for word in range(len(summary)):
+        summarised[slot_of(summary[word], _SUMMARY_SLOTS)] |= _IN_TITLE if word < title else _IN_DESCRIPTION
+    texts = np.empty(len(rows), np.uint64)
+    for block in range(len(rows)):
+        row, count = rows[block], max(offsets[block + 1] - offsets[block], 1)
+        capitals = numbers = titled = described = 0
+        text = NO_WORD
+        for word in range(offsets[block], offsets[block + 1]):
+            capitals += classes[word] & UPPER != 0
+            numbers += classes[word] & DIGIT != 0
+            found = summarised[slot_of(words[word], _SUMMARY_SLOTS)]
+            titled += found & _IN_TITLE != 0
+            described += found & _IN_DESCRIPTION != 0
+            if words[word] != NO_WORD:
+                text = extend_hash(text, words[word])
+        row.capitals, row.numbers = capitals / count, numbers / count
+        row.title, row.described = min(titled, title) / max(count, title), described / (count + 3)
+        texts[block] = text
+    originals = first_equal(texts)
+    for block in range(len(rows)):
+        rows[block].earlier_copies = rows[originals[block]].copies
+        rows[originals[block]].copies += 1
+    for block in range(len(rows)):
+        rows[block].copies = rows[originals[block]].copies
