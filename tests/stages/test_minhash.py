@@ -1,6 +1,8 @@
 import random
 from functools import reduce
+from itertools import chain
 
+import datasketch
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -45,6 +47,18 @@ def test_planted_pairs_against_exact_jaccard(target, least, most):
     assert least <= are_duplicates(firsts, seconds).mean() <= most
     estimates = similarity(hashed(firsts)["signature"], hashed(seconds)["signature"])
     assert estimates.mean() == pytest.approx(target, abs=0.01)
+
+
+def test_bands_find_as_many_candidates_as_datasketch():
+    settings, pairs = STAGE.settings, planted(14 / 19, pairs=200)
+    hashes = settings.bands * settings.rows
+    runs = [[" ".join(words[at : at + 5]).encode() for at in range(570)] for words in map(str.split, chain(*pairs))]
+    theirs = np.array([one.hashvalues for one in datasketch.MinHash.bulk(runs, num_perm=hashes)])
+    theirs = theirs.reshape(2, -1, settings.bands, settings.rows)
+    ours = [np.frombuffer(b"".join(hashed(side)["bands"].to_pylist()), "<u8").reshape(len(side), -1) for side in pairs]
+    found = (theirs[0] == theirs[1]).all(axis=2).any(axis=1).mean()
+    assert 0.5 < found < 0.9
+    assert (ours[0] == ours[1]).any(axis=1).mean() == pytest.approx(found, abs=0.1)
 
 
 def test_digits_count_but_case_and_punctuation_do_not():
