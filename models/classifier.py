@@ -1,7 +1,7 @@
 """The one fastText wrapper: a supervised model, together with the way that it reads text."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,11 @@ from typing import Any
 import fasttext
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from models.errors import InputError
 from models.folder import read_description, write_description
-from models.preparation import Preparation
+from models.preparation import PAD, Preparation
 
 LABEL_PREFIX = "__label__"
 WEIGHTS = "model.bin"
@@ -46,14 +46,26 @@ class Classifier:
     @classmethod
     def fit(cls, texts: pa.Array, labels: Sequence[str], preparation: Preparation, training: Training) -> "Classifier":
         """Train on one thread, in a seeded order, so that the same examples always give the same weights."""
-        names = set(labels)
-        if len(names) < 2:
-            raise InputError(f"training needs at least two different labels, and the files hold {sorted(names)}")
-        if unusable := sorted(name for name in names if name.split() != [name]):
-            raise InputError(f"the label {unusable[0]!r} is empty or holds white space")
+        check_labels(set(labels))
         lines = preparation.apply(texts).to_pylist()
         order = np.random.default_rng(0).permutation(len(lines))
         return cls(_train([f"{LABEL_PREFIX}{labels[row]} {lines[row]}" for row in order], training), preparation)
+
+    @classmethod
+    def linear(
+        cls, labels: Sequence[str], weights: Mapping[str, ArrayLike], bias: ArrayLike, preparation: Preparation
+    ) -> "Classifier":
+        """The model whose logits are `bias` plus the mean of the `weights` of a text's known tokens.
+
+        Padding and fastText's end-of-line token count as known, with weights of zero.
+        """
+        lines = [f"{LABEL_PREFIX}{label} {PAD}" for label in labels] + [" ".join(weights)]
+        model = _train(lines, Training(dimensions=len(labels), epochs=1, learning_rate=0, min_count=1))
+        zero = np.zeros(len(labels))
+        inputs = np.array([weights.get(token, zero) for token in model.get_words()]) + bias
+        order = [labels.index(name.removeprefix(LABEL_PREFIX)) for name in model.get_labels()]
+        model.set_matrices(inputs, np.eye(len(labels))[order])
+        return cls(model, preparation)
 
     def predict(self, texts: pa.Array) -> Probabilities:
         """A row for each text, and a column for each of `labels`."""
@@ -68,7 +80,7 @@ class Classifier:
         lines = self.preparation.apply(texts).to_pylist()
         labels, scores = [unknown] * len(lines), np.zeros(len(lines), np.float32)
         for row, (line, names, values) in enumerate(zip(lines, *self.model.predict(lines), strict=True)):
-            if line and names:
+            if names and line != self.preparation.blank:
                 labels[row], scores[row] = names[0].removeprefix(LABEL_PREFIX), values[0]
         return pa.array(labels, pa.string()), np.minimum(scores, 1)
 
@@ -92,6 +104,13 @@ class Classifier:
         if model.f.getArgs().model.name != "supervised":
             raise InputError(f"{file} holds fastText word vectors, not a classifier")
         return cls(model, preparation)
+
+
+def check_labels(names: set[str]) -> None:
+    if len(names) < 2:
+        raise InputError(f"training needs at least two different labels, and the files hold {sorted(names)}")
+    if unusable := sorted(name for name in names if name.split() != [name]):
+        raise InputError(f"the label {unusable[0]!r} is empty or holds white space")
 
 
 def _train(lines: Sequence[str], training: Training) -> Any:

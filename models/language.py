@@ -16,12 +16,14 @@ KIND = "language"
 UNKNOWN = "und"
 ENGLISH = "en"
 
-PREPARATION = Preparation(size=450, windows=3, digits=False)
+PREPARATION = Preparation(size=900, windows=5, digits=False)
 TRAINING = Training(dimensions=16, epochs=8, learning_rate=0.8, min_count=40, character_ngrams=(2, 4), buckets=110_000)
 OUTSIDE_PREPARATION = Preparation(size=1200, windows=3, signs=True, pairs=False, digits=False)
 
 MIXED_SHARE = 0.3  # of the examples, which get a second copy with borrowed words
-MOST_BORROWED_BY_ENGLISH, MOST_BORROWED_BY_LATIN_SCRIPT, MOST_BORROWED_BY_OTHER_SCRIPT = 0.1, 0.3, 0.7
+MOST_BORROWED_BY_ENGLISH, MOST_BORROWED_BY_LATIN_SCRIPT, MOST_BORROWED_BY_OTHER_SCRIPT = 0.25, 0.3, 0.75
+MOST_WORDS = 100  # of an example, that its copies use
+FRAGMENT_WORDS = 2, 8
 
 
 def load(path: Path) -> Classifier:
@@ -35,34 +37,43 @@ def load(path: Path) -> Classifier:
 
 
 def train(examples: pa.Table, folder: Path) -> dict[str, Any]:
-    """Measure on a fifth of the rows (`text`, `label`, `url`), then fit on all and save. Returns the figures."""
+    """Fit on all rows (`text`, `label`, `url`) and save. Returns figures on a fifth of them, held out by site."""
+    model, figures = _fit(examples), {}
     held_out = folds(examples) == 0
-    tested = examples.filter(held_out)
-    found, _ = fit(examples.filter(~held_out)).best(tested["text"].combine_chunks(), UNKNOWN)
-    figures = label_figures(tested["label"].to_pylist(), found.to_pylist())
-    fit(examples).save(folder, KIND, held_out=figures)
+    fitted, tested = examples.filter(~held_out), examples.filter(held_out)
+    if len(tested) and len(fitted["label"].unique()) > 1:
+        found, _ = _fit(fitted).best(tested["text"].combine_chunks(), UNKNOWN)
+        figures = label_figures(tested["label"].to_pylist(), found.to_pylist())
+    model.save(folder, KIND, held_out=figures)
     return figures
 
 
-def fit(examples: pa.Table) -> Classifier:
+def _fit(examples: pa.Table) -> Classifier:
     texts, labels = examples["text"].to_pylist(), examples["label"].to_pylist()
-    for text, label in list(_with_borrowed_words(texts, labels)):
+    for text, label in list(_variants([text.split(maxsplit=MOST_WORDS)[:MOST_WORDS] for text in texts], labels)):
         texts.append(text)
         labels.append(label)
     return Classifier.fit(pa.array(texts, pa.string()), labels, PREPARATION, TRAINING)
 
 
-def _with_borrowed_words(texts: Sequence[str], labels: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Web pages in every language are full of English terms, which corpora of clean sentences lack."""
-    english = [text for text, label in zip(texts, labels, strict=True) if label == ENGLISH]
-    terms = [word for text in english for word in text.split()[:100] if len(word) > 3]
+def _variants(texts: Sequence[list[str]], labels: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Web pages in every language are full of English terms, which corpora of clean sentences lack.
+
+    Fragments of English keep those terms English where nothing else surrounds them.
+    """
+    english = [words for words, label in zip(texts, labels, strict=True) if label == ENGLISH]
+    if not english:
+        return
     chance = random.Random(0)
-    for text, label in zip(texts, labels, strict=True):
-        if terms and chance.random() < MIXED_SHARE:
-            loans = chance.choice(texts).split() if label == ENGLISH else terms
-            share = chance.uniform(0, _most_borrowed(text, label))
-            words = text.split(maxsplit=100)[:100]
-            yield " ".join(chance.choice(loans) if chance.random() < share else word for word in words), label
+    for words, label in zip(texts, labels, strict=True):
+        if label == ENGLISH:
+            start = chance.randrange(len(words))
+            yield " ".join(words[start : start + chance.randint(*FRAGMENT_WORDS)]), label
+        if chance.random() < MIXED_SHARE:
+            share = chance.uniform(0, _most_borrowed(" ".join(words), label))
+            lenders = chance.choices(texts if label == ENGLISH else english, k=int(len(words) * share / (1 - share)))
+            mixed = words + [chance.choice(lender) for lender in lenders]
+            yield " ".join(chance.sample(mixed, len(mixed))), label
 
 
 def _most_borrowed(text: str, label: str) -> float:

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from models.text import (
@@ -25,6 +26,7 @@ from models.text import (
 )
 
 BLANK, WORD, SYLLABLE, SIGN = range(4)
+PAD = "<pad>"
 LONGEST_WORD = 32  # bytes that a window's edge may move to fall between words
 
 _COMBINING_MARKS = ((0x0300, 0x036F), (0x0591, 0x05C7), (0x064B, 0x065F), (0x0900, 0x109F), (0x1780, 0x17D3))
@@ -42,12 +44,20 @@ class Preparation:
     pairs: bool = True  # split Hangul, Han and kana into overlapping pairs, since spaces do not isolate their stems
     digits: bool = True  # keep digits, each as 0
     damped: bool = False  # keep only a token's 1st, 2nd, 4th, 8th... occurrence, as logarithmic term frequency does
+    lead: int = 0  # bytes from the start that are read once more, since titles and openings name the subject
+    padding: int = 0  # neutral tokens added to every text, so that a few words cannot make a short one certain
+
+    @property
+    def blank(self) -> str:
+        """What a text without a token becomes."""
+        return f"{PAD} " * self.padding
 
     def apply(self, texts: pa.Array) -> pa.StringArray:
         """Each token is followed by one space."""
-        excerpts = _excerpts(*Utf8.of(texts), self.size, self.windows)
+        excerpts = _excerpts(*Utf8.of(texts), self.size, self.windows, self.lead)
         tokens = _tokens(*excerpts, _roles(self.signs, self.pairs, self.digits), _spellings())
-        return Utf8(*(_damp(*tokens) if self.damped else tokens)).to_arrow()
+        lines = Utf8(*(_damp(*tokens) if self.damped else tokens)).to_arrow()
+        return pc.binary_replace_slice(lines, 0, 0, self.blank) if self.padding else lines
 
 
 @cache
@@ -85,16 +95,16 @@ def _edge(data: Bytes, at: int, first: int, last: int) -> int:
 
 
 @kernel
-def _excerpts(data: Bytes, bounds: Offsets, size: int, windows: int) -> tuple[Bytes, Offsets]:
-    most = min(bounds[-1] - bounds[0], len(bounds) * (size + windows * LONGEST_WORD))
-    out, offsets = np.empty(most + len(bounds) * windows, np.uint8), np.zeros(len(bounds), np.int64)
+def _excerpts(data: Bytes, bounds: Offsets, size: int, windows: int, lead: int) -> tuple[Bytes, Offsets]:
+    most = min(2 * (bounds[-1] - bounds[0]), len(bounds) * (lead + size + windows * LONGEST_WORD))
+    out, offsets = np.empty(most + len(bounds) * (windows + 1), np.uint8), np.zeros(len(bounds), np.int64)
     length = 0
     for text in range(len(bounds) - 1):
         first, last = bounds[text], bounds[text + 1]
         pieces = windows if last - first > size else 1
-        for piece in range(pieces):
-            start = first + (last - first) * piece // pieces
-            for at in range(_edge(data, start, first, last), _edge(data, start + size // pieces, first, last)):
+        for piece in range(-1 if lead else 0, pieces):
+            start, width = (first, lead) if piece < 0 else (first + (last - first) * piece // pieces, size // pieces)
+            for at in range(_edge(data, start, first, last), _edge(data, start + width, first, last)):
                 out[length] = data[at]
                 length += 1
             out[length] = _GAP

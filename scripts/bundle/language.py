@@ -1,5 +1,6 @@
 """Rebuild the bundled language model: python -m scripts.bundle.language DATA"""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def _passages(data: Path, code: str) -> Iterator[pa.Table]:
 
 
 def main(data: Path) -> None:
-    language.train(examples(data), BUNDLED / "language")
+    typer.echo(json.dumps(language.train(examples(data), BUNDLED / "language")))
 
 
 if __name__ == "__main__":

@@ -53,3 +53,12 @@ def test_refuses_a_file_that_is_no_model(tmp_path):
     (tmp_path / "model.bin").write_text("not a model")
     with pytest.raises(InputError, match="not a fastText model"):
         Classifier.load_file(tmp_path / "model.bin", Preparation(200))
+
+
+def test_a_linear_model_averages_the_weights_of_known_tokens():
+    weights = {"court": [9, 0, 0], "bank": [0, 4, -2]}
+    model = Classifier.linear(["law", "finance", "other"], weights, [0, 0, 1], Preparation(200, padding=2))
+    law, finance, other = np.exp(np.array([9, 8, -4]) / 6 + [0, 0, 1])
+    expected = np.array([finance, law, other]) / (finance + law + other)
+    assert np.allclose(model.predict(pa.array(["Bank court unseen bank"])), expected, atol=1e-4)
+    assert model.best(pa.array(["?!", "unseen"]), "none")[0].to_pylist() == ["none", "other"]
