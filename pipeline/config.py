@@ -92,10 +92,7 @@ def load_config(file: Path | None = None, overrides: Sequence[str] | None = None
 
 
 def defaults() -> Tree:
-    tree = read_layer(DEFAULTS)
-    for section in (Path(__file__).parents[1] / "conf/sections").glob("*.yaml"):
-        tree |= read_layer(section)
-    return tree
+    return read_layer(DEFAULTS)
 
 
 def validated(section: type[SectionType], tree: Tree, prefix: str = "") -> SectionType:

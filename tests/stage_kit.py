@@ -5,18 +5,16 @@ import typing
 from pathlib import Path
 
 import pyarrow as pa
-import yaml
 
-CONF = Path(__file__).parents[1] / "conf"
+from pipeline.config import defaults
+
+DEFAULTS = defaults()
 CACHE = tempfile.TemporaryDirectory()
 
 
 def build(stage, languages=("en", "ko"), **overrides):
-    defaults = {}
-    for file in [*CONF.glob("default.yaml"), *CONF.glob(f"sections/{stage.name}.yaml")]:
-        defaults |= yaml.safe_load(file.read_text())
     (settings_type,) = typing.get_args(stage.__orig_bases__[0])
-    settings = settings_type(**defaults[stage.name] | overrides)
+    settings = settings_type(**DEFAULTS[stage.name] | overrides)
     return stage(stage(settings, languages).prepare(Path(CACHE.name)), languages)
 
 
