@@ -37,9 +37,9 @@ def plan(
     return Request(name, inputs, found, config, limit, replace)
 
 
-def run_dump(request: Request, corpus: Corpus, master: str | None = None, log: Path | None = None) -> Manifest:
+def run_dump(request: Request, corpus: Corpus, master: str | None = None) -> Manifest:
     Recipe.of(request.config)  # a missing model is refused before the output folder is made
-    with running(corpus, master, log) as run:
+    with running(corpus, master) as run:
         return run(request)
 
 

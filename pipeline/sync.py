@@ -32,7 +32,7 @@ def sync(corpus: Corpus, config: Config, since: str | None, master: str | None) 
         while name := next((name for name in _waiting(crawls, dumps) if name not in stuck), None):
             try:
                 manifest = run(_request(name, dumps.get(name), corpus, config))
-            except InputError as error:
+            except LpdataError as error:
                 if name not in dumps or _is_trial(dumps[name]):
                     raise
                 stuck[name] = str(error)

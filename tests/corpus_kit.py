@@ -61,6 +61,10 @@ def run(source, output, *options):
     return lpdata("run", source, "--output", output, *WITHOUT_MODELS, *options)
 
 
+def sync(output, crawls, *options):
+    return lpdata("sync", "--output", output, *WITHOUT_MODELS, *crawled_from(crawls), *options)
+
+
 def succeeded(result):
     assert result.status == 0, result.stderr
     return result

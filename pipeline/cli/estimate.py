@@ -24,13 +24,16 @@ def command(
 ) -> None:
     """Run a few shards, and project the size, time and cost of the whole input."""
     from pipeline.projection import Cluster, project
-    from pipeline.runner import cached_log, plan, run_dump
+    from pipeline.runner import cached_log, plan, running
     from pipeline.sources import find_shards
 
     with tempfile.TemporaryDirectory(prefix="lpdata-estimate-") as scratch:
-        corpus, config = open_corpus(scratch, config_file, overrides)
+        corpus, config = open_corpus(scratch, config_file, [*(overrides or ()), "minhash.scope=dump"])
         sizes = [shard.size for shard in find_shards(inputs, corpus.storage, config.commoncrawl).shards]
-        sample = run_dump(plan(inputs, corpus, config, limit=shards), corpus, log=cached_log())
+        warm_up, request = plan(inputs, corpus, config, "warm-up", 1), plan(inputs, corpus, config, "sample", shards)
+        with running(corpus, None, cached_log()) as run:
+            run(warm_up)  # or the time to compile kernels and start workers would be scaled up too
+            sample = run(request)
     cluster = Cluster(machines, cores, gigabits, cores * config.run.core_hour_price if price is None else price)
     projection = project(sample, None if None in sizes else sum(filter(None, sizes)), cluster)
     print(projection.model_dump_json() if as_json else _describe(projection, machines, cores))

@@ -6,13 +6,13 @@ import pytest
 
 from tests.corpus_kit import (
     STAGES,
-    WITHOUT_MODELS,
     crawled_from,
     published,
     run,
     settings,
     shard,
     succeeded,
+    sync,
     turned_off,
     urls_of,
     write_articles,
@@ -34,10 +34,6 @@ def crawls():
             for number, crawl in enumerate(CRAWLS)
         ]
         yield server
-
-
-def sync(output, crawls, *options):
-    return lpdata("sync", "--output", output, *WITHOUT_MODELS, *crawled_from(crawls), *options)
 
 
 def dumps_of(output):

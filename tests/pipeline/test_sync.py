@@ -6,7 +6,7 @@ import pytest
 from pipeline.corpus.lineage import foundations_first, history_of, is_stale
 from pipeline.corpus.manifest import Manifest
 from pipeline.projection import Cluster, project
-from tests.corpus_kit import WITHOUT_MODELS, crawled_from, refusal, run, settings, shard, succeeded, urls_of
+from tests.corpus_kit import WITHOUT_MODELS, crawled_from, refusal, run, settings, shard, succeeded, sync, urls_of
 from tests.run_kit import lpdata, manifest_of
 from tests.servers import CommonCrawl
 
@@ -19,10 +19,6 @@ def crawls():
         server.publish(OLDER, [shard("older.example", [9])])
         server.publish(OLD, [shard("one.example", [0]), shard("two.example", [1])])
         yield server
-
-
-def sync(output, crawls, *options):
-    return lpdata("sync", "--output", output, *WITHOUT_MODELS, *crawled_from(crawls), *options)
 
 
 @pytest.mark.usefixtures("spark")
@@ -83,7 +79,7 @@ def test_estimate_scales_a_sample_to_the_crawl(crawls):
     figures = json.loads(result.stdout)
     assert [figures[name] for name in ("shards_run", "shards", "records", "documents")] == [1, 50, 150, 150]
     assert figures["input_bytes"] == 50 * len(crawls.files[paths[0]])
-    assert sum(sent.path in paths for sent in crawls.requests) == 1
+    assert sum(sent.path in paths for sent in crawls.requests) == 2  # one is the warm-up
 
 
 @pytest.mark.parametrize(("gigabits", "hours", "limit"), [(10, 2, "CPU"), (0.1, 11, "network")])
