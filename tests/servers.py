@@ -32,6 +32,13 @@ CREDENTIALS = {
 }
 
 
+def use_credentials(monkeypatch):
+    for name in ("AWS_PROFILE", "AWS_SESSION_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in CREDENTIALS.items():
+        monkeypatch.setenv(name, value)
+
+
 def free_port():
     with socket.create_server((HOST, 0)) as listener:
         return listener.getsockname()[1]

@@ -23,10 +23,7 @@ def moto():
 def fresh_clients(monkeypatch):
     storage._web.cache_clear()
     storage._s3.cache_clear()
-    for name in ("AWS_PROFILE", "AWS_SESSION_TOKEN"):
-        monkeypatch.delenv(name, raising=False)
-    for name, value in servers.CREDENTIALS.items():
-        monkeypatch.setenv(name, value)
+    servers.use_credentials(monkeypatch)
 
 
 @pytest.fixture(params=["moto", REAL_S3])
