@@ -1,8 +1,11 @@
 """A saved model is a folder: `model.json` beside its weights."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
+
+import xxhash
 
 from models.errors import InputError
 
@@ -14,6 +17,20 @@ BUNDLED = Path(__file__).parent / "bundled"
 def locate(name: str) -> Path:
     """The path that a config value stands for: `bundled:quality-en`, or a local path."""
     return BUNDLED / name.removeprefix(BUNDLED_PREFIX) if name.startswith(BUNDLED_PREFIX) else Path(name)
+
+
+def checksum(path: Path) -> str:
+    """Of a file, or of the names and content of a folder's files."""
+    digest = xxhash.xxh3_128()
+    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+        digest.update(os.fsencode(file.relative_to(path)))
+        try:
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    digest.update(block)
+        except OSError as error:
+            raise InputError(f"cannot read {file}: {error.strerror}") from None
+    return digest.hexdigest()
 
 
 def write_description(folder: Path, kind: str, **fields: Any) -> None:

@@ -14,14 +14,14 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
 import xxhash
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 from numba.extending import is_jitted
 
@@ -65,7 +65,7 @@ class MachineCode(NullCache):
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         platform = sys.implementation.cache_tag, numba.__version__, np.__version__, codegen.magic_tuple()
-        switches = numba.config.BOUNDSCHECK, int(numba.config.OPT)
+        switches = numba.config.BOUNDSCHECK, int(numba.config.OPT)  # type: ignore[attr-defined]
         digest = xxhash.xxh3_128_hexdigest(repr((self._code_digest, signature, platform, switches)).encode())
         return f"{self._function.__module__}.{self._function.__name__}-{digest}.nbc"
 
@@ -76,12 +76,12 @@ class MachineCode(NullCache):
 
 def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:
     """A kernel's code and options, and those of the helpers, classes and constants that are compiled into it."""
-    if is_jitted(value) and value.py_func not in seen:
-        seen.add(value.py_func)
-        codes = list(_nested(value.py_func.__code__))
+    if is_jitted(value) and (function := cast(FunctionType, value.py_func)) not in seen:
+        seen.add(function)
+        codes = list(_nested(function.__code__))
         yield sorted(value.targetoptions.items())
         yield [(code.co_code, code.co_names, code.co_varnames, _literals(code)) for code in codes]
-        for used in _used_by(value.py_func, sorted({name for code in codes for name in code.co_names})):
+        for used in _used_by(function, sorted({name for code in codes for name in code.co_names})):
             yield from _ingredients(used, seen)
     elif isinstance(value, FunctionType | type):  # what Numba makes of it is written in its module
         yield _module_digest(value.__module__)

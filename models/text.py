@@ -22,6 +22,7 @@ ALPHANUMERIC = LETTER | DIGIT
 CODE_POINTS = 0x110000
 NO_WORD = np.uint64(0xCBF29CE484222325)
 
+_KERNEL: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _FNV_PRIME = np.uint64(0x100000001B3)
 _LAST_LETTER = 0x323AF
 _KANA_AND_HAN = ((0x3040, 0x30FF), (0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, _LAST_LETTER))
@@ -29,7 +30,7 @@ _KANA_AND_HAN = ((0x3040, 0x30FF), (0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000,
 
 def kernel(function: Function) -> Function:
     """Compile with Numba on first use, and keep the machine code on disk."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(**_KERNEL)(function)
     compiled._cache = MachineCode(compiled)
     return cast(Function, compiled)
 

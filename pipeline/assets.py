@@ -1,4 +1,4 @@
-"""The models and lists that the config names: fetched to the driver's disk, and checksummed."""
+"""The models and lists that the config names: fetched to the driver's disk."""
 
 import os
 import shutil
@@ -49,19 +49,6 @@ def fetch(name: str, storage: Storage) -> str:
 def public_name(name: str) -> str:
     """The name as a manifest shows it: without secrets, and meaning the same from any working folder."""
     return name if name.startswith((BUNDLED_PREFIX, HUB_PREFIX)) else redact(absolute(name))
-
-
-def checksum(name: str) -> str:
-    path, digest = locate(name), xxhash.xxh3_128()
-    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
-        digest.update(os.fsencode(file.relative_to(path)))
-        try:
-            with file.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
-        except OSError as error:
-            raise InputError(f"cannot read {file}: {error.strerror}") from None
-    return digest.hexdigest()
 
 
 def fingerprint(*values: object) -> str:

@@ -12,7 +12,8 @@ from types import GenericAlias
 from typing import Any, get_args
 
 from models.errors import InputError
-from pipeline.assets import checksum, fingerprint
+from models.folder import checksum
+from pipeline.assets import fingerprint
 from pipeline.config import Config, Plugin, validated
 from pipeline.schema import DOCUMENT, RECORD
 from stages.base import Settings, Stage
@@ -34,7 +35,7 @@ def load_plugins(plugins: Sequence[Plugin]) -> Iterator[tuple[type[Stage[Any]], 
 
 
 def code_checksum(kind: type[Stage[Any]]) -> str:
-    return fingerprint(sorted(checksum(str(file)) for file in {Path(inspect.getfile(kind)), *_sources(kind).values()}))
+    return fingerprint(sorted(map(checksum, {Path(inspect.getfile(kind)), *_sources(kind).values()})))
 
 
 def pack_plugins(kinds: Sequence[type[Stage[Any]]], scratch: Path) -> Path | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from models.folder import checksum, locate
 from pipeline import assets
 from pipeline.config import Config
 from pipeline.plugins import code_checksum, load_plugins
@@ -118,7 +119,7 @@ def _prepare(kind: Kind, settings: Settings, config: Config, code: str = "") -> 
 
     def fetch(name: str) -> str:
         local = assets.fetch(name, Storage(config.storage))
-        content[local] = checksums[assets.public_name(name)] = assets.checksum(local)
+        content[local] = checksums[assets.public_name(name)] = checksum(locate(local))
         return local
 
     local = settings.map_assets(fetch) if settings.enabled else settings

@@ -12,6 +12,9 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
+from models.errors import InputError
+from models.folder import locate
+
 Value = TypeVar("Value")
 Mask = NDArray[np.bool_]
 
@@ -98,6 +101,17 @@ def by_language(documents: pa.RecordBatch) -> Iterator[tuple[str, NDArray[np.int
     codes = encoded.indices.to_numpy()
     for code, language in enumerate(encoded.dictionary.to_pylist()):
         yield language, np.flatnonzero(codes == code)
+
+
+def load_models(
+    kind: str, names: Mapping[str, str | None], languages: Sequence[str], load: Callable[[Path], Value]
+) -> dict[str, Value]:
+    """The model of each language, except those whose name is null."""
+    if "default" not in names and (missing := [language for language in languages if language not in names]):
+        raise InputError(
+            f"{kind}.models.{missing[0]} is not set: name a folder from `lpdata train {kind}`, or null to go without"
+        )
+    return {language: load(locate(name)) for language in languages if (name := for_language(names, language))}
 
 
 def for_language(values: Mapping[str, Value], language: str) -> Value:

@@ -1,5 +1,6 @@
 """Lists that `Stage.prepare` compiles once, into files named after what went into them."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import xxhash
 
 from models.errors import InputError
+from models.folder import checksum
 
 
 def compile_once(cache: Path, recipe: str, sources: Iterable[Path], write: Callable[[Path], None]) -> str:
@@ -15,11 +17,7 @@ def compile_once(cache: Path, recipe: str, sources: Iterable[Path], write: Calla
     for source in sources:
         if not source.exists():
             raise InputError(f"{source} does not exist")
-        for file in sorted(filter(Path.is_file, source.rglob("*"))) if source.is_dir() else [source]:
-            digest.update(f"{file.relative_to(source.parent)} {file.stat().st_size} ".encode())
-            with file.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
+        digest.update(os.fsencode(f"{source.name} {checksum(source)} "))
     target = cache / f"{digest.hexdigest()}.npy"
     if not target.exists():
         cache.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """Sort documents into finance, law, medical and other, or into the domains of the user's own models."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, ClassVar
 
@@ -11,8 +11,7 @@ from pydantic import Field
 from models.classifier import Classifier
 from models.domain import KIND, OTHER
 from models.errors import InputError
-from models.folder import locate
-from stages.base import Asset, Check, Outcome, Settings, Stage, by_language, for_language
+from stages.base import Asset, Check, Outcome, Settings, Stage, by_language, load_models
 
 
 class DomainSettings(Settings):
@@ -26,16 +25,7 @@ class Domain(Stage[DomainSettings]):
 
     @cached_property
     def _models(self) -> dict[str, Classifier]:
-        names = {language: self._model_name(language) for language in self.languages}
-        return {language: Classifier.load(locate(name), KIND) for language, name in names.items() if name is not None}
-
-    def _model_name(self, language: str) -> str | None:
-        if language not in self.settings.models and "default" not in self.settings.models:
-            raise InputError(
-                f"domain.models has no model for {language}: fit one with `lpdata train domain`, "
-                f"or set domain.models.{language}=null to file all its documents under {OTHER}"
-            )
-        return for_language(self.settings.models, language)
+        return load_models(KIND, self.settings.models, self.languages, partial(Classifier.load, kind=KIND))
 
     def prepare(self, cache: Path) -> DomainSettings:
         known = {OTHER}.union(*(model.labels for model in self._models.values()))

@@ -8,10 +8,8 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from models.errors import InputError
-from models.folder import locate
 from models.quality.model import QualityModel
-from stages.base import Asset, Outcome, Settings, Stage, at_least, at_most, by_language, for_language
+from stages.base import Asset, Outcome, Settings, Stage, at_least, at_most, by_language, for_language, load_models
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -32,15 +30,7 @@ class Quality(Stage[QualitySettings]):
 
     @cached_property
     def _models(self) -> dict[str, QualityModel]:
-        names = {language: self._model_name(language) for language in self.languages}
-        return {language: QualityModel.load(locate(name)) for language, name in names.items() if name is not None}
-
-    def _model_name(self, language: str) -> str | None:
-        if language not in self.settings.models and "default" not in self.settings.models:
-            raise InputError(
-                f"quality.models.{language} is not set: name a folder from `lpdata train quality`, or null"
-            )
-        return for_language(self.settings.models, language)
+        return load_models(self.name, self.settings.models, self.languages, QualityModel.load)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         score, junk, min_score, max_junk = np.full((4, len(documents)), np.nan, np.float32)

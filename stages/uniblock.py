@@ -7,10 +7,8 @@ from typing import ClassVar
 import numpy as np
 import pyarrow as pa
 
-from models.errors import InputError
-from models.folder import locate
 from models.uniblock import UniblockModel
-from stages.base import Asset, Outcome, Settings, Stage, at_least, by_language
+from stages.base import Asset, Outcome, Settings, Stage, at_least, by_language, for_language, load_models
 
 
 class UniblockSettings(Settings):
@@ -23,25 +21,19 @@ class Uniblock(Stage[UniblockSettings]):
     columns: ClassVar = {"uniblock_score": pa.float32()}
 
     def prepare(self, cache: Path) -> UniblockSettings:
-        for language in self.languages:
-            if language not in self.settings.models:
-                raise InputError(
-                    f"uniblock.models.{language} is not set: name a folder from `lpdata train uniblock`, or null"
-                )
         _ = self._models
         return self.settings
 
     @cached_property
     def _models(self) -> dict[str, UniblockModel]:
-        names = {language: self.settings.models.get(language) for language in self.languages}
-        return {language: UniblockModel.load(locate(name)) for language, name in names.items() if name}
+        return load_models(self.name, self.settings.models, self.languages, UniblockModel.load)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         scores, thresholds = np.full((2, len(documents)), np.nan, np.float32)
         for language, rows in by_language(documents):
             if model := self._models.get(language):
                 scores[rows] = model.predict(documents["text"].take(rows))
-                threshold = self.settings.min_score.get(language, self.settings.min_score.get("default"))
+                threshold = for_language(self.settings.min_score, language)
                 thresholds[rows] = model.min_score if threshold is None else threshold
         column = pa.array(scores, mask=np.isnan(scores))
         return Outcome([at_least("min_score", scores, thresholds)], {"uniblock_score": column})

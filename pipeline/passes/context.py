@@ -40,9 +40,10 @@ class Context:
     def once(self, name: str, fingerprint: str, run: Callable[[Workspace], Tally], key: str = "all") -> Finished:
         """Run a pass, unless an earlier run has left its result under this fingerprint and key."""
         workspace = Workspace(self.corpus.storage, f"{self._work_folder}/{name}-{fingerprint}")
-        if tally := workspace.result(key):
+        tally = (stored := workspace.result(key)) or run(workspace)
+        if stored:
             self.reused.append(name)
-        elif (tally := run(workspace)).is_complete:
+        elif tally.is_complete:
             workspace.keep_result(key, tally)
         self.finished[name] = Finished(workspace, fingerprint, tally)
         return self.finished[name]

@@ -43,9 +43,14 @@ def check_java() -> None:
 @contextmanager
 def spark_session(master: str | None, log: Path) -> Iterator["SparkSession"]:
     """A session that the caller already has is used as it is, and left running."""
+    from pyspark.errors import PySparkRuntimeError
     from pyspark.sql import SparkSession
 
-    if running := SparkSession.getActiveSession():
+    try:
+        running = SparkSession.active()  # `getActiveSession` misses one that another thread started
+    except PySparkRuntimeError:
+        running = None
+    if running:
         yield running
         return
     builder = SparkSession.builder.appName("lpdata").config(map={**_own_settings(master), **_REQUIRED})

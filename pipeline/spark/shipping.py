@@ -12,8 +12,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from models.errors import InputError
-from models.folder import BUNDLED_PREFIX
-from pipeline.assets import checksum
+from models.folder import BUNDLED_PREFIX, checksum
 from pipeline.plugins import pack_plugins
 from pipeline.recipe import Recipe, Step
 from pipeline.spark.engine import Engine, Phase
@@ -34,7 +33,8 @@ def ship(recipe: Recipe, engine: Engine) -> Recipe:
     def send(name: str) -> str:
         if name.startswith(BUNDLED_PREFIX):
             return name
-        archive, content = f"lpdata-{checksum(name)}-{secrets.token_hex(4)}", Path(name)
+        content = Path(name)
+        archive = f"lpdata-{checksum(content)}-{secrets.token_hex(4)}"
         with tarfile.open(scratch / f"{archive}.tar", "w", dereference=True) as tar:
             tar.add(content, content.name)
         context.addArchive(f"{(scratch / archive).as_uri()}.tar#{archive}")

@@ -25,4 +25,4 @@ def test_the_output_is_a_config(tmp_path, capsys):
     texts.write_text("Eigentum verpflichtet den Inhaber.\n")
     main("de", [texts])
     config.write_text(capsys.readouterr().out)
-    assert load_config(config, []).heuristics.rules["min_words"]["de"] == 4
+    assert load_config(config, ["language.keep=de"]).heuristics.rules["min_words"]["de"] == 4

@@ -59,7 +59,7 @@ def test_a_null_model_gives_other_without_a_score(models):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"languages": ["en", "de"]}, "no model for de"),
+        ({"languages": ["en", "de"]}, "models.de is not set"),
         ({"keep": ["legal"]}, "names legal"),
         ({"models": {"default": "bundled:language"}}, "kind language"),
     ],
