@@ -130,8 +130,9 @@ def mix(value: np.uint64) -> np.uint64:
     return value ^ (value >> np.uint64(31))
 
 
-def split_words(texts: pa.Array) -> Words:
-    return Words(*_split_words(*Utf8.of(texts), character_classes(), lower_case()))
+def split_words(texts: pa.Array | Utf8) -> Words:
+    utf8 = texts if isinstance(texts, Utf8) else Utf8.of(texts)
+    return Words(*_split_words(*utf8, character_classes(), lower_case()))
 
 
 @kernel

@@ -9,7 +9,8 @@ RECORD = pa.schema(
         ("url", pa.string()),
         ("fetched_at", pa.timestamp("us", "UTC")),
         ("text", pa.string()),  # of a WET record or a row; null for a page
-        ("payload", pa.binary()),  # a page's HTTP body, without chunk framing; null for text
+        # A page's HTTP body, without chunk framing; null for text. A dictionary, so that a filter copies no page.
+        ("payload", pa.dictionary(pa.int32(), pa.binary())),
         ("content_type", pa.string()),
         ("directives", pa.string()),  # `x-robots-tag: ...` and `tdm-reservation: ...` lines, in lower case
         ("cld2", pa.string()),  # the language codes that the crawler found, such as `ko,en`

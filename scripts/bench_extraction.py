@@ -25,7 +25,7 @@ def with_resiliparse(payload: bytes) -> str:
 
 def each_page(extract: Callable[[bytes], object], records: pa.RecordBatch) -> None:
     for payload in records["payload"]:
-        extract(payload.as_py())
+        extract(payload.value.as_py())
 
 
 def cpu_seconds() -> float:

@@ -16,7 +16,7 @@ from models.extractor.page import Page, directives
 from models.extractor.prescan import prescan
 from models.extractor.refusal import REASONS, Limits, Refusal
 from models.folder import locate
-from models.text import normalise
+from models.text import Utf8, normalise
 from stages.base import Asset, Check, Outcome, Settings, Stage
 from stages.sandbox import Failure, Sandbox
 
@@ -66,22 +66,28 @@ class Extract(Stage[ExtractSettings]):
         return Sandbox(extract, settings.cpu_seconds, settings.memory_megabytes << 20)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        results = [_checked(text or "") for text in documents["text"].to_pylist()]
         is_page = documents["payload"].is_valid()
-        if is_page.true_count:
-            payloads = documents["payload"].drop_null()
-            for row, result in zip(pc.indices_nonzero(is_page).to_pylist(), self._sandbox.map(payloads), strict=True):
-                results[row] = Extracted(refusal=result.value) if isinstance(result, Failure) else result
-        headers = documents["directives"].to_pylist()
-        lines = [
-            "\n".join(filter(None, (header, r.directives))) or None for header, r in zip(headers, results, strict=True)
-        ]
-        refusals = np.array([result.refusal for result in results], object)
+        if not is_page.true_count:
+            return Outcome()
+        pages = documents.filter(is_page)
+        outcomes = self._sandbox.map(_views(pages["payload"]))
+        texts, tags, refusals = zip(
+            *(Extracted(refusal=each.value) if isinstance(each, Failure) else each for each in outcomes), strict=True
+        )
+        headers = pages["directives"].to_pylist()
+        lines = ["\n".join(filter(None, both)) or None for both in zip(headers, tags, strict=True)]
         columns = {
-            "text": pa.array([result.text for result in results], pa.string()),
-            "directives": pa.array(lines, pa.string()),
+            name: pc.replace_with_mask(documents[name], is_page, pa.array(values, pa.string()))
+            for name, values in (("text", texts), ("directives", lines))
         }
-        return Outcome([Check(rule, refusals == rule) for rule in RULES], columns)
+        reasons = np.full(len(documents), None)
+        reasons[is_page.to_numpy(zero_copy_only=False)] = refusals
+        return Outcome([Check(rule, reasons == rule) for rule in RULES], columns)
+
+
+def _views(payloads: pa.DictionaryArray) -> list[memoryview]:
+    data, offsets = Utf8.of(payloads.dictionary)
+    return [data.data[offsets[index] : offsets[index + 1]] for index in payloads.indices.to_pylist()]
 
 
 def extract_page(payload: bytes | memoryview, limits: Limits, model: Extractor | None) -> Extracted:
@@ -91,16 +97,11 @@ def extract_page(payload: bytes | memoryview, limits: Limits, model: Extractor |
         slim = prescan(html, limits)
     except Refusal as refusal:
         return Extracted(refusal=str(refusal))
-    text = model.main_text(Page.of(slim)) if model else _trafilatura_text(html)
-    return _checked(text, directives(slim))
+    text = normalise(model.main_text(Page.of(slim)) if model else _trafilatura_text(html))
+    return Extracted(text, directives(slim)) if text.strip() else Extracted(None, directives(slim), "empty")
 
 
 def _trafilatura_text(html: bytes | memoryview) -> str:
     import trafilatura
 
     return trafilatura.extract(str(html, "utf-8"), include_comments=False) or ""
-
-
-def _checked(text: str, directives: str | None = None) -> Extracted:
-    text = normalise(text)
-    return Extracted(text, directives) if text and not text.isspace() else Extracted(None, directives, "empty")

@@ -10,15 +10,12 @@ import signal
 import sys
 import traceback
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Generic, NoReturn, TypeVar
-
-import numpy as np
-import pyarrow as pa
 
 Result = TypeVar("Result")
 
@@ -49,17 +46,16 @@ class Sandbox(Generic[Result]):
         self.memory_bytes = memory_bytes
         self._child: _Child[Result] | None = None
 
-    def map(self, payloads: pa.BinaryArray) -> list[Result | Failure]:
-        """An outcome for each payload, in order. A null payload is empty."""
+    def map(self, payloads: Sequence[bytes | memoryview]) -> list[Result | Failure]:
+        """An outcome for each payload, in order."""
         outcomes: list[Result | Failure] = [Failure.crash] * len(payloads)
         pending = [(0, len(payloads))]
         while pending:
             start, stop = pending.pop()
             if start == stop:
                 continue
-            data, bounds = _layout(payloads[start:stop])
-            child = self._take_child(len(data))
-            results = child.run(data, bounds)
+            child = self._take_child(sum(map(len, payloads[start:stop])))
+            results = child.run(payloads[start:stop])
             if not isinstance(results, Failure):
                 outcomes[start:stop], self._child = results, child
                 continue
@@ -106,8 +102,9 @@ class _Child(Generic[Result]):
         """Of the payload that the child is working on."""
         return self._position[0]
 
-    def run(self, data: memoryview, bounds: list[int]) -> list[Result] | Failure:
-        self.shared[: len(data)] = data
+    def run(self, payloads: Sequence[bytes | memoryview]) -> list[Result] | Failure:
+        self.shared.seek(0)
+        bounds = list(accumulate(map(self.shared.write, payloads), initial=0))
         self._position[0] = 0
         try:
             self._connection.send(bounds)
@@ -155,14 +152,6 @@ class _Child(Generic[Result]):
             connection.send(traceback.format_exc())
         finally:
             os._exit(status)
-
-
-def _layout(payloads: pa.BinaryArray) -> tuple[memoryview, list[int]]:
-    """The payloads' bytes, not copied, and where each starts and ends in them."""
-    payloads = payloads.fill_null(b"") if payloads.null_count else payloads
-    _, offsets, data = payloads.buffers()
-    bounds = np.frombuffer(offsets, np.int32)[payloads.offset :][: len(payloads) + 1]
-    return memoryview(data or b"")[bounds[0] : bounds[-1]], (bounds - bounds[0]).tolist()
 
 
 def _isolate(parent: int, own_descriptor: int, memory_bytes: int) -> None:

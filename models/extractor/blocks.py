@@ -56,6 +56,7 @@ def split_blocks(html: bytes) -> Blocks:
     """`html` comes from `prescan`."""
     body: Any = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).body
     text, offsets, facts, elements = _scan(np.frombuffer(body.html.encode(), np.uint8))
+    text.flags.writeable = False  # as Arrow's text is, so that kernels are compiled once
     return Blocks(Utf8(text, offsets), facts, elements)
 
 

@@ -4,13 +4,13 @@ from html import unescape
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from models.extractor.attributes import DIRECTIVES
 from models.extractor.blocks import Blocks, split_blocks
+from models.extractor.markup import constant
 from models.extractor.prescan import Slim
-from models.text import Words, split_words
+from models.text import Utf8, Words, split_words
 
 _LONGEST_NOTE = 1000  # bytes
 
@@ -28,8 +28,9 @@ class Page(NamedTuple):
         notes = dict(reversed(slim.notes))
         title = notes.get("og:title") or notes.get("title", b"")
         description = notes.get("description") or notes.get("og:description", b"")
-        summary = split_words(pa.array([_text(title), _text(description)], pa.string()))
-        return cls(blocks, split_words(blocks.texts.to_arrow()), summary, slim.hints, slim.hint_offsets)
+        title, description = _text(title).encode(), _text(description).encode()
+        summary = Utf8(constant(title + description), np.array([0, len(title), len(title) + len(description)]))
+        return cls(blocks, split_words(blocks.texts), split_words(summary), slim.hints, slim.hint_offsets)
 
 
 def directives(slim: Slim) -> str:

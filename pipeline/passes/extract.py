@@ -64,16 +64,17 @@ class _Tasks:
             problems[shard.name] = "it does not exist" if missing else str(cause)
 
     def _documents(self, shard: Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
-        digests = {column: xxhash.xxh3_64() for column in ("url", "text", "payload")}
+        digests = [xxhash.xxh3_64() for _ in range(3)]
         sites: Counter[str] = Counter()
         for records in tally.timed("read", self._records(shard, tally)):
-            for column, digest in digests.items():
-                data, offsets = Utf8.of(records[column])
+            content = records["url"], records["text"], records["payload"].dictionary
+            for column, digest in zip(content, digests, strict=True):
+                data, offsets = Utf8.of(column)
                 digest.update(data[offsets[0] : offsets[-1]].data)
             documents = _identified(sift(_with_reasons(records), self.steps, DOCUMENT, tally), shard.name)
             sites.update(site_sizes(documents))
             yield documents
-        tally.checksums[shard.name] = fingerprint([digest.hexdigest() for digest in digests.values()])
+        tally.checksums[shard.name] = fingerprint([digest.hexdigest() for digest in digests])
         tally.sizes[SITE_BOUND] = max(sites.values(), default=0)
 
     def _records(self, shard: Shard, tally: Tally) -> Iterator[pa.RecordBatch]:

@@ -66,18 +66,20 @@ def _next_batch(rows: Iterator[Row]) -> pa.RecordBatch | None:
     writer = pa.FixedSizeBufferWriter(payloads)
     held: list[Row] = []
     offsets = [0]
-    has_payload = []
+    indices = []
     size = 0
     for row in islice(rows, BATCH_ROWS):
         offsets.append(offsets[-1] + writer.write(row.payload or b""))
-        has_payload.append(row.payload is not None)
+        indices.append(None if row.payload is None else len(held))
         held.append(row._replace(payload=None))
         size += row.size
         if size >= BATCH_BYTES:
             break
     if not held:
         return None
-    buffers = [pa.array(has_payload).buffers()[1], pa.array(offsets, pa.int32()).buffers()[1], payloads[: offsets[-1]]]
+    buffers = [None, pa.array(offsets, pa.int32()).buffers()[1], payloads[: offsets[-1]]]
     columns = dict(zip(Row._fields, zip(*held, strict=True), strict=True))
-    columns["payload"] = pa.Array.from_buffers(pa.binary(), len(held), buffers)
+    columns["payload"] = pa.DictionaryArray.from_arrays(
+        pa.array(indices, pa.int32()), pa.Array.from_buffers(pa.binary(), len(held), buffers)
+    )
     return pa.RecordBatch.from_pydict(columns, RECORD)

@@ -44,14 +44,14 @@ def test_a_document_without_navigation_stays_whole():
     assert texts(extract(html)) == ["\n".join(["Schedule A", *clauses, "Fee | 0.18%", *ENGLISH])]
 
 
-def test_text_is_composed_whether_it_comes_as_a_page_or_as_text():
+def test_a_pages_text_is_composed_and_a_rows_text_is_kept():
     split = [unicodedata.normalize("NFD", text) for text in KOREAN]
-    assert texts(extract({"text": "\r\n".join(split)}, site_page(split))) == ["\n".join(KOREAN)] * 2
+    assert texts(extract({"text": "A row."}, site_page(split))) == ["A row.", "\n".join(KOREAN)]
 
 
 def test_each_refusal_is_named_and_spares_the_other_pages():
     records = {
-        "empty": {"text": " \n"},
+        "empty": "<p> \n",
         "binary": "%PDF-1.4",
         "too_large": "a" * (2**20 + 1),
         "too_deep": "<div>" * 3000,
@@ -78,7 +78,7 @@ def test_directives_come_from_headers_and_meta_tags():
 def test_a_page_does_not_depend_on_its_batch():
     pages = [site_page(ENGLISH), site_page(KOREAN), f"<ul>{MENU}</ul>"]
     assert texts(extract(*pages)) == [texts(extract(page))[0] for page in pages]
-    assert texts(extract()) == []
+    assert not extract().columns
 
 
 def test_trafilatura_is_an_engine():

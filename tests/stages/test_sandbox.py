@@ -9,7 +9,6 @@ import threading
 import time
 from pathlib import Path
 
-import pyarrow as pa
 import pytest
 
 from stages.sandbox import Failure, Sandbox
@@ -46,7 +45,7 @@ def obey(payload):
 
 
 def run(sandbox, *payloads):
-    return sandbox.map(pa.array(payloads, pa.binary()))
+    return sandbox.map(payloads)
 
 
 @pytest.fixture
@@ -56,11 +55,10 @@ def sandbox():
     sandbox.close()
 
 
-def test_results_come_in_order_for_any_array(sandbox):
+def test_results_come_in_order(sandbox):
     assert run(sandbox) == []
     assert run(sandbox, b"") == [b""]
-    assert sandbox.map(pa.array([b"a", b"bb", b"c", b"d"])[1:3]) == [b"BB", b"C"]
-    assert sandbox.map(pa.array([b"a", None, b"c"])[1:]) == [b"", b"C"]
+    assert run(sandbox, b"", memoryview(b"abc")[1:]) == [b"", b"BC"]
 
 
 @pytest.mark.parametrize(
@@ -129,12 +127,12 @@ def test_the_child_neither_holds_nor_writes_to_the_parents_sockets():
 def test_a_busy_child_dies_with_its_parent(tmp_path):
     os.mkfifo(tmp_path / "alive")
     program = f"""
-import os, time, pyarrow as pa
+import os, time
 from stages.sandbox import Sandbox
 def linger(payload):
     os.write(os.open({str(tmp_path / "alive")!r}, os.O_WRONLY), b"!")
     time.sleep(100)
-Sandbox(linger, 100, 1 << 26).map(pa.array([b""]))
+Sandbox(linger, 100, 1 << 26).map([b""])
 """
     parent = subprocess.Popen([sys.executable, "-c", program], cwd=Path(__file__).parents[2])
     with (tmp_path / "alive").open("rb", buffering=0) as alive:
