@@ -57,9 +57,7 @@ def fit_to_store(insights: Insights, config: Config, removed: Sequence[str]) -> 
     insights.confirmed = set()
     forget(insights, Removals(removed))
     quoted = [example for examples in insights.examples() for example in examples if example.text]
-    texts = pa.array([example.text for example in quoted], pa.string())
-    if config.pii.enabled:
-        texts = mask(texts, config.pii.kinds)
+    texts = mask(pa.array([example.text for example in quoted], pa.string()), config.pii.masked)
     for example, text in zip(quoted, texts.to_pylist(), strict=True):
         example.text = text[:SHOWN_CHARACTERS]
     return insights

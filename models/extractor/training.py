@@ -1,6 +1,5 @@
 """Fit the block classifier on pages with reference text, and measure it on sites that it has not seen."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress, cycle
 from pathlib import Path
@@ -29,21 +28,36 @@ _LINKS_LEFT = (0, 3, 0, 10)
 def train(files: Iterable[Path], folder: Path, limits: Limits) -> dict[str, Any]:
     """Each row has `html`, `gold` and perhaps `url` and `kind`. Returns the held-out figures."""
     pages, unusable = read_examples(read_rows(files, ["html", "gold"], ["url", "kind"]), limits)
+    model, scores = fit(pages)
+    kinds = np.array([page.kind for page in pages])
+    by_kind = {kind: round(fmean(compress(scores, kinds == kind)), 3) for kind in np.unique(kinds).tolist()}
+    figures = {
+        "pages": len(pages),
+        "sites": len({page.site for page in pages}),
+        "unusable": unusable,
+        "word_f1": by_kind,
+    }
+    model.save(folder, held_out=figures)
+    return figures
+
+
+def fit(pages: Sequence[Example]) -> tuple[Extractor, list[float]]:
+    """The model, and each page's word F1 while its site was held out."""
     if (sites := len({page.site for page in pages})) < _LEAST_SITES:
         raise InputError(f"pages that hold their gold text come from {sites} sites, and training needs {_LEAST_SITES}")
     bare = [page.bare() for page in pages]
     examples = [*pages, *bare, *(page.trimmed(links) for page, links in zip(bare, cycle(_LINKS_LEFT)))]
     fold_of = folds(pa.table({"text": [example.site for example in examples]}))
     rows = _held_out_features(examples, fold_of)
-    scores = defaultdict(list)
-    for fold in np.unique(fold_of):
-        network = _fit_network(list(compress(examples, fold_of != fold)), list(compress(rows, fold_of != fold)))
-        for page, features in compress(zip(pages, rows, strict=False), fold_of == fold):
-            scores[page.kind].append(word_f1(chosen_text(page.page, network.predict(features)), page.gold))
-    by_kind = {kind: round(fmean(values), 3) for kind, values in sorted(scores.items())}
-    figures = {"pages": len(pages), "sites": sites, "unusable": unusable, "word_f1": by_kind}
-    Extractor(fit_weights(examples), _fit_network(examples, rows)).save(folder, held_out=figures)
-    return figures
+    networks = {
+        fold: _fit_network(list(compress(examples, fold_of != fold)), list(compress(rows, fold_of != fold)))
+        for fold in np.unique(fold_of)
+    }
+    scores = [
+        word_f1(chosen_text(page.page, networks[fold].predict(features)), page.gold)
+        for page, features, fold in zip(pages, rows, fold_of, strict=False)
+    ]
+    return Extractor(fit_weights(examples), _fit_network(examples, rows)), scores
 
 
 def _held_out_features(examples: Sequence[Example], fold_of: NDArray[np.int64]) -> list[Matrix]:

@@ -22,7 +22,7 @@ def command(
     concurrency: Annotated[int, Option(min=1, max=256, help="Requests at a time.")] = 4,
     temperature: Annotated[float, Option(min=0, help="Some reasoning models take only 1.")] = 0,
     timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for one answer.")] = 120,
-    config: ConfigFile = None,
+    config_file: ConfigFile = None,
     overrides: Overrides = None,
 ) -> None:
     """Have a language model label a sample of documents, for `lpdata train`.
@@ -39,8 +39,9 @@ def command(
     if output.suffix != ".jsonl":
         raise InputError(f"--output must end in .jsonl, and {output} does not")
     key = os.environ.get("OPENAI_API_KEY", "").strip()
-    chat = Chat(endpoint, model, temperature, timeout, load_config(config, overrides).storage, key)
-    labeller = Labeller(chat, Classes.load(classes or DEFAULT_CLASSES), characters, concurrency)
+    config = load_config(config_file, overrides)
+    chat = Chat(endpoint, model, temperature, timeout, config.storage, key)
+    labeller = Labeller(chat, Classes.load(classes or DEFAULT_CLASSES), characters, concurrency, config.pii)
     rows = read_rows(inputs, ["text", "language"] if language else ["text"], ["url", "language"])
     documents = sample_rows((row for row in rows if not language or row["language"] == language), sample, seed)
     if not documents:

@@ -7,6 +7,7 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow as pa
 from rich.console import Console
 from rich.progress import track
 from xxhash import xxh3_64_hexdigest
@@ -16,6 +17,7 @@ from models.formats import Row
 from pipeline.labelling.chat import Chat, RefusedError
 from pipeline.labelling.classes import Classes
 from pipeline.labelling.journal import open_journal
+from stages.pii import PiiSettings, mask
 
 TRIAL_DOCUMENTS = 20  # if none of the first gets a label, the rest are not paid for
 
@@ -40,6 +42,7 @@ class Labeller:
     classes: Classes
     characters: int
     concurrency: int
+    pii: PiiSettings
 
     def label(self, documents: Sequence[Row], output: Path) -> Summary:
         """Append labelled documents to `output`, and those with unusable answers to `output.unusable`."""
@@ -71,7 +74,8 @@ class Labeller:
         return Summary(len(texts), len(waiting), labels, sum(text in unusable.rows for text in texts), len(refusals))
 
     def _ask(self, document: Row) -> Reply:
+        (text,) = mask(pa.array([document["text"]], pa.string()), self.pii.masked).to_pylist()
         try:
-            return Reply(document, self.chat.ask(self.classes.instructions, document["text"][: self.characters]), False)
+            return Reply(document, self.chat.ask(self.classes.instructions, text[: self.characters]), False)
         except RefusedError as error:
             return Reply(document, str(error), True)

@@ -20,6 +20,10 @@ _CONTEXT_BYTES = 3 * CONTEXT
 class PiiSettings(Settings):
     kinds: list[Kind]
 
+    @property
+    def masked(self) -> list[Kind]:
+        return self.kinds if self.enabled else []
+
 
 class Pii(Stage[PiiSettings]):
     name = "pii"

@@ -98,6 +98,12 @@ def test_a_corpus_is_sampled_by_language_and_cut_only_for_the_model(label, serve
     assert json.loads(output.read_bytes()).items() >= {"text": "법원 판결", "url": "http://b.test/"}.items()
 
 
+def test_personal_data_is_masked_before_it_is_sent(label, server, tmp_path):
+    (source := tmp_path / "raw.txt").write_text("bank mail goes to jo.kim@example.org today")
+    label("--characters", 28, source=source)
+    assert [request["messages"][1]["content"] for request in server.seen] == ["bank mail goes to [EMAIL] to"]
+
+
 def test_passing_failures_are_retried(label, server, output):
     faults = [(429, "slow down"), (500, ""), (503, ""), None]
     server.answer = lambda text: faults.pop() if faults else truthful(text)
