@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -100,8 +101,12 @@ def _check(row: Row, raw: Row, required: Sequence[str], labels: dict[str, str]) 
             raise ValueError(f"no {name} column" + (f", only {', '.join(raw)[:100]}" if raw else ""))
         if row[name] is None:
             raise ValueError(f"the {name} is blank; fill it in or remove the row")
-    if (label := row.get("label")) and label != labels.setdefault(label.lower(), label):
-        raise ValueError(f"the label {label!r} was spelled {labels[label.lower()]!r} before; use one spelling")
+    if (label := row.get("label")) and label != (first := labels.setdefault(_gist(label), label)):
+        raise ValueError(f"the label {label!r} was spelled {first!r} before; use one spelling")
+
+
+def _gist(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".,;")
 
 
 def _text(value: Any) -> str:

@@ -69,6 +69,8 @@ WRONG = {
     "twice.csv": ("text,label,label\na,b,c\n", "line 1: two columns are named label"),
     "total.csv": ('text,label\n"a\nb",law\nTotal\n', "line 4: the label is blank"),
     "case.csv": ("text,label\na,law\nb,Law\n", "line 3: the label 'Law' was spelled 'law' before"),
+    "stop.csv": ("text,label\na,law\nb,law.\n", "line 3: the label 'law.' was spelled 'law' before"),
+    "wide.csv": ("text,label\na,law\nb,ｌａｗ\n", "line 3: the label 'ｌａｗ' was spelled 'law' before"),
     "thousand.csv": ('text,label,score\na,law,"1,234"\n', "line 2: the score '1,234' is not a plain number"),
     "cut.jsonl": (JSON_LINES[:-20], "line 2: not valid JSON"),
     "renamed.jsonl": ('{"body": "a", "label": "law"}', "line 1: no text column, only body, label"),
