@@ -11,7 +11,6 @@ RECORD = pa.schema(
         ("text", pa.string()),  # of a WET record or a row; null for a page
         # A page's HTTP body, without chunk framing; null for text. A dictionary, so that a filter copies no page.
         ("payload", pa.dictionary(pa.int32(), pa.binary())),
-        ("content_type", pa.string()),
         ("directives", pa.string()),  # `x-robots-tag: ...` and `tdm-reservation: ...` lines, in lower case
         ("cld2", pa.string()),  # the language codes that the crawler found, such as `ko,en`
         ("truncated", pa.bool_()),

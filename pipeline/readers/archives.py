@@ -37,7 +37,6 @@ def _page(record: Record) -> Row:
         _url(record),
         parse_time(record.fields.get("warc-date")),
         payload=None if unusable else response.body,
-        content_type=response.fields.get("content-type", "").rpartition("\n")[2] or None,
         directives=response.directives(),
         truncated=_is_truncated(record) or response.is_cut,
         unusable=unusable,

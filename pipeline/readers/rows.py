@@ -26,7 +26,6 @@ class Row(NamedTuple):
     fetched_at: int | None = None  # in microseconds
     text: bytes | None = None  # valid UTF-8
     payload: memoryview | None = None
-    content_type: str | None = None
     directives: str | None = None
     cld2: str | None = None
     truncated: bool = False
@@ -40,7 +39,7 @@ class Row(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(map(len, filter(None, (self.url, self.text, self.payload, self.content_type, self.directives))))
+        return sum(map(len, filter(None, (self.url, self.text, self.payload, self.directives))))
 
 
 def parse_time(value: object) -> int | None:

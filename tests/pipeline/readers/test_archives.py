@@ -39,7 +39,6 @@ def test_a_page_has_every_column():
         "fetched_at": datetime(2024, 5, 20, 8, tzinfo=UTC),
         "text": None,
         "payload": HTML,
-        "content_type": "text/html; charset=utf-8",
         "directives": "x-robots-tag: noai\nx-robots-tag: none\ntdm-reservation: 1",
         "cld2": "ko,zh,he",
         "truncated": True,
