@@ -76,6 +76,9 @@ def _own_settings(master: str | None) -> dict[str, str]:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     settings = {"spark.ui.showConsoleProgress": "false", "spark.master": master or "local[*,3]"}
     if settings["spark.master"].startswith("local"):
+        # A machine that also runs other Spark jobs has these set, for another Python and another version of Spark.
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+        os.environ.pop("SPARK_HOME", None)
         settings |= {
             "spark.ui.enabled": "false",
             "spark.driver.host": "127.0.0.1",

@@ -58,8 +58,10 @@ class Run:
         return self.log.splitlines()[-1]
 
     def has_workers(self):
-        with suppress(psutil.NoSuchProcess):
-            return any("pyspark.daemon" in process.cmdline() for process in family(self.process.pid))
+        for process in family(self.process.pid):
+            with suppress(psutil.NoSuchProcess):  # spark-submit can leave a zombie shell
+                if "pyspark.daemon" in process.cmdline():
+                    return True
         return False
 
     def kill_driver(self):

@@ -86,3 +86,10 @@ def test_a_straggler_and_a_lost_executor(scene, submit, cluster, undisturbed):
     assert scene.result() == undisturbed.result()
     assert scene.downloads() == [2, *[1] * (SHARDS - 1)]
     assert scene.manifest()["reused_passes"] == []
+
+
+def test_a_local_run_ignores_the_machines_own_spark(scene, undisturbed, monkeypatch):
+    monkeypatch.setenv("SPARK_HOME", str(scene.folder))
+    monkeypatch.setenv("PYSPARK_PYTHON", "false")
+    scene.start().ends()
+    assert scene.result() == undisturbed.result()
