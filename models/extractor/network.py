@@ -30,11 +30,14 @@ class Network(NamedTuple):
 
     @classmethod
     def fit(cls, rows: Matrix, labels: NDArray[np.bool_], stakes: Values) -> "Network":
+        from joblib import Parallel, delayed
+
         inputs = _squash(rows)
         lows, highs = np.quantile(inputs, [0.001, 0.999], axis=0).astype(np.float32)
         inputs = inputs.clip(lows, highs)
         mean, spread = inputs.mean(0), inputs.std(0) + np.float32(0.01)
-        members = [_fit_member((inputs - mean) / spread, labels, stakes, seed) for seed in range(_MEMBERS)]
+        standard = (inputs - mean) / spread
+        members = Parallel(-1)(delayed(_fit_member)(standard, labels, stakes, seed) for seed in range(_MEMBERS))
         hidden, outputs, biases, bias = zip(*members, strict=True)
         weights = np.hstack(hidden) / spread[:, None]
         return cls(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import compress, cycle
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -62,7 +63,10 @@ def fit(pages: Sequence[Example]) -> tuple[Extractor, list[float]]:
 
 def _held_out_features(examples: Sequence[Example], fold_of: NDArray[np.int64]) -> list[Matrix]:
     """Each page is scored by weights from other sites, so that the network learns how far to trust them."""
-    weights = {fold: fit_weights(list(compress(examples, fold_of != fold))) for fold in np.unique(fold_of)}
+    numbers = np.unique(fold_of)
+    with ThreadPool() as threads:
+        fitted = threads.map(fit_weights, [list(compress(examples, fold_of != fold)) for fold in numbers])
+    weights = dict(zip(numbers, fitted, strict=True))
     return [example.evidence.features(weights[fold]) for example, fold in zip(examples, fold_of, strict=True)]
 
 
