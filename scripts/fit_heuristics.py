@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import typer
-import yaml
 
 from models.datasets import read_table
 from pipeline.config import load_config
@@ -87,8 +86,9 @@ def main(
     typer.echo("published  refitted  share kept of", err=True)
     for file, source in zip(files, sources, strict=True):
         typer.echo(f"{share_kept(source, PUBLISHED):9.3f} {share_kept(source, thresholds):9.3f}  {file.name}", err=True)
-    rules = {rule: {language: threshold} for rule, threshold in thresholds.items()}
-    typer.echo(yaml.safe_dump({"heuristics": {"rules": rules}}, default_flow_style=None, sort_keys=False))
+    typer.echo("heuristics:\n  rules:")
+    for rule, threshold in thresholds.items():
+        typer.echo(f"    {rule}: {{{language}: {threshold:g}}}")
 
 
 if __name__ == "__main__":

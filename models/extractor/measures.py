@@ -11,7 +11,7 @@ from models.extractor.page import Page
 from models.extractor.tags import NAMES, tag_ids
 from models.text import DIGIT, NO_WORD, UPPER, Bytes, Hashes, Offsets, extend_hash, kernel, read_character
 
-H1, H2, H3 = range(3)
+H1, H3 = 0, 2  # their places in `_HOLDERS`
 # Both run from the least to the most like prose. `*` stands for all that is not listed.
 _HOLDERS = (
     "h1",

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import yaml
+from ruamel.yaml import YAML
 
 from scripts.sample import Page, pages, write_warc
 
@@ -79,6 +79,6 @@ def _ranges(numbers: range, size: int) -> Iterator[range]:
 @cache
 def _paragraphs(language: str) -> pa.ListArray:
     """The words of each paragraph of the sample's good pages."""
-    sites = yaml.safe_load((pages.HERE / "sites" / {"en": "english.yaml", "ko": "korean.yaml"}[language]).read_bytes())
+    sites = YAML(typ="safe").load(pages.HERE / "sites" / {"en": "english.yaml", "ko": "korean.yaml"}[language])
     lines = {line for site in sites for page in site["pages"] for line in page.get("text", "").splitlines()}
     return pa.array([line.split() for line in sorted(lines) if len(line) >= _SHORTEST_PARAGRAPH])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import yaml
+from ruamel.yaml import YAML
 
 from scripts.sample.warc import Page, write_warc
 
@@ -28,7 +28,7 @@ def write_sample(folder: Path) -> list[Path]:
 
 def sample_pages() -> list[SamplePage]:
     layouts = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE / "layouts"), autoescape=True, trim_blocks=True)
-    sites = [site for file in sorted(HERE.glob("sites/*.yaml")) for site in yaml.safe_load(file.read_bytes())]
+    sites = [site for file in sorted(HERE.glob("sites/*.yaml")) for site in YAML(typ="safe").load(file)]
     entries = [site | entry for site in sites for entry in site["pages"]]
     texts = {_url(entry): entry.get("text") for entry in entries}
     return [_page(entry | {"text": texts[entry.get("copy_of", _url(entry))]}, layouts) for entry in entries]
