@@ -12,7 +12,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from models.errors import InputError
-from models.folder import BUNDLED_PREFIX, checksum
+from models.folder import BUNDLED_PREFIX
 from pipeline.plugins import pack_plugins
 from pipeline.recipe import Recipe, Step
 from pipeline.spark.engine import Engine, Phase
@@ -33,8 +33,7 @@ def ship(recipe: Recipe, engine: Engine) -> Recipe:
     def send(name: str) -> str:
         if name.startswith(BUNDLED_PREFIX):
             return name
-        content = Path(name)
-        archive = f"lpdata-{checksum(content)}-{secrets.token_hex(4)}"
+        archive, content = f"lpdata-{secrets.token_hex(16)}", Path(name)
         with tarfile.open(scratch / f"{archive}.tar", "w", dereference=True) as tar:
             tar.add(content, content.name)
         context.addArchive(f"{(scratch / archive).as_uri()}.tar#{archive}")
