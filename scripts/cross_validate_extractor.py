@@ -1,6 +1,5 @@
 """Measure the extractor on unseen sites and sources: python -m scripts.cross_validate_extractor FILE..."""
 
-import re
 from itertools import compress
 from pathlib import Path
 
@@ -14,14 +13,13 @@ from models.extractor.examples import Example, read_examples
 from models.extractor.labels import word_f1
 from models.extractor.tags import tag_ids
 from models.extractor.training import fit
+from models.text import UNSPACED, character_classes
 from pipeline.config import load_config
 from scripts.bench.markdown import start_table
 
-_UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
-
 
 def is_unspaced(example: Example) -> bool:
-    return 3 * len(_UNSPACED.findall(example.gold)) > len(example.gold)
+    return bool(3 * np.count_nonzero(character_classes()[list(map(ord, example.gold))] & UNSPACED) > len(example.gold))
 
 
 def is_in_cells(example: Example) -> bool:

@@ -1,6 +1,7 @@
 """Refit the heuristics for a language: python -m scripts.fit_heuristics LANGUAGE FILE..."""
 
 import math
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import typer
+from ruamel.yaml import YAML
 
 from models.datasets import read_table
 from pipeline.config import load_config
@@ -86,9 +88,10 @@ def main(
     typer.echo("published  refitted  share kept of", err=True)
     for file, source in zip(files, sources, strict=True):
         typer.echo(f"{share_kept(source, PUBLISHED):9.3f} {share_kept(source, thresholds):9.3f}  {file.name}", err=True)
-    typer.echo("heuristics:\n  rules:")
-    for rule, threshold in thresholds.items():
-        typer.echo(f"    {rule}: {{{language}: {threshold:g}}}")
+    writer = YAML()
+    writer.default_flow_style = None
+    rules = {rule: {language: threshold} for rule, threshold in thresholds.items()}
+    writer.dump({"heuristics": {"rules": rules}}, sys.stdout)
 
 
 if __name__ == "__main__":
