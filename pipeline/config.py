@@ -115,7 +115,8 @@ def _describe(error: ErrorDetails, prefix: str) -> str:
         similar = get_close_matches(key, known + [f"{stage}.enabled" for stage in _STAGES], n=1)
         return f"unknown config key {key}" + "".join(f"; did you mean {name}?" for name in similar)
     if error["type"] == "model_type" and key in _STAGES:
-        return f"config key {key} is a section, not {error['input']!r:.60}: set a key of it, such as {key}.enabled"
+        given = f"{error['input']!r:.60}"
+        return f"config key {key} is a section, not {given}: set one of its keys, such as {key}.enabled=false"
     if error["input"] == {} and error["type"] != "missing":
         return f"config key {key} has no value: give it one, or leave it out"
     return f"config key {key}: {error['msg'].removeprefix('Value error, ')}"
