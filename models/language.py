@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from models.classifier import Classifier, Training
-from models.errors import InputError
-from models.holdout import folds, label_figures
-from models.preparation import Preparation
+from lpdata.models.support.classifier import Classifier, Training
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.holdout import folds, label_figures
+from lpdata.models.support.preparation import Preparation
 
 KIND = "language"
 UNKNOWN = "und"

@@ -8,24 +8,24 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from pipeline import guards
-from pipeline.assets import fingerprint
-from pipeline.config import Config
-from pipeline.corpus import layout
-from pipeline.corpus.lineage import history_of, is_stale
-from pipeline.corpus.manifest import CoveredShard, Manifest
-from pipeline.corpus.store import Corpus
-from pipeline.passes.clean import clean
-from pipeline.passes.context import Context
-from pipeline.passes.extract import extract
-from pipeline.passes.select import select
-from pipeline.passes.write import write
-from pipeline.provenance import fit_to_store, public_config, public_inputs
-from pipeline.recipe import Recipe, fingerprint_of
-from pipeline.sources import Input
-from pipeline.spark import Engine
-from pipeline.storage import Lock
-from pipeline.tally import Tally
+from lpdata.pipeline.config.assets import fingerprint
+from lpdata.pipeline.config.provenance import fit_to_store, public_config, public_inputs
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.lineage import history_of, is_stale
+from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.inputs.sources import Input
+from lpdata.pipeline.passes import guards
+from lpdata.pipeline.passes.clean import clean
+from lpdata.pipeline.passes.context import Context
+from lpdata.pipeline.passes.extract import extract
+from lpdata.pipeline.passes.select import select
+from lpdata.pipeline.passes.write import write
+from lpdata.pipeline.recipe import Recipe, fingerprint_of
+from lpdata.pipeline.spark import Engine
+from lpdata.pipeline.spark.tally import Tally
+from lpdata.pipeline.storage import Lock
 
 
 @dataclass(frozen=True)

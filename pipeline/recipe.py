@@ -8,28 +8,28 @@ from typing import Any
 
 import pyarrow as pa
 
-from models.folder import checksum, locate
-from pipeline import assets
-from pipeline.config import Config
-from pipeline.plugins import code_checksum, load_plugins
-from pipeline.storage import Storage
-from stages.base import Settings, Stage
-from stages.decontaminate import Decontaminate
-from stages.domain import Domain
-from stages.duplicates import Duplicates
-from stages.extract import Extract
-from stages.heuristics import Heuristics, Notices
-from stages.language import CrawlerLanguage, Language
-from stages.lines import Lines
-from stages.minhash import MinHash
-from stages.optout import OptOut
-from stages.pii import Pii
-from stages.quality import Quality
-from stages.removed import Removed, RemovedSettings
-from stages.stand_ins import STAND_INS
-from stages.tokens import Tokens
-from stages.uniblock import Uniblock
-from stages.url import UrlFilter
+from lpdata.models.support.folder import checksum, locate
+from lpdata.pipeline.config import assets
+from lpdata.pipeline.config.plugins import code_checksum, load_plugins
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.storage import Storage
+from lpdata.stages.base import Settings, Stage
+from lpdata.stages.decontaminate import Decontaminate
+from lpdata.stages.domain import Domain
+from lpdata.stages.duplicates import Duplicates
+from lpdata.stages.extract import Extract
+from lpdata.stages.heuristics import Heuristics, Notices
+from lpdata.stages.language import CrawlerLanguage, Language
+from lpdata.stages.lines import Lines
+from lpdata.stages.minhash import MinHash
+from lpdata.stages.optout import OptOut
+from lpdata.stages.pii import Pii
+from lpdata.stages.quality import Quality
+from lpdata.stages.removed import Removed, RemovedSettings
+from lpdata.stages.support.stand_ins import STAND_INS
+from lpdata.stages.tokens import Tokens
+from lpdata.stages.uniblock import Uniblock
+from lpdata.stages.url import UrlFilter
 
 Kind = type[Stage[Any]]
 

@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from pipeline.assets import cache_folder
-from pipeline.config import Config
-from pipeline.corpus import layout
-from pipeline.corpus.manifest import Manifest
-from pipeline.corpus.ownership import check_own_folder
-from pipeline.corpus.store import Corpus
-from pipeline.guards import check_formats
-from pipeline.job import Job, Request
-from pipeline.progress import Progress
-from pipeline.recipe import Recipe
-from pipeline.sources import find_shards
-from pipeline.spark import Engine
-from pipeline.spark.session import check_java
-from pipeline.storage import is_local
+from lpdata.pipeline.config.assets import cache_folder
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.ownership import check_own_folder
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.inputs.sources import find_shards
+from lpdata.pipeline.job import Job, Request
+from lpdata.pipeline.passes.guards import check_formats
+from lpdata.pipeline.recipe import Recipe
+from lpdata.pipeline.spark import Engine
+from lpdata.pipeline.spark.progress import Progress
+from lpdata.pipeline.spark.session import check_java
+from lpdata.pipeline.storage import is_local
 
 
 def plan(

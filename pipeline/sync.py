@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from models.errors import InputError, LpdataError
-from pipeline.commoncrawl import WARC_CRAWL, list_crawls
-from pipeline.config import Config
-from pipeline.corpus import layout
-from pipeline.corpus.lineage import Dumps, foundations_first, is_stale
-from pipeline.corpus.manifest import Manifest
-from pipeline.corpus.ownership import check_own_folder
-from pipeline.corpus.store import Corpus
-from pipeline.job import Request
-from pipeline.provenance import restored_config
-from pipeline.runner import plan, running
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.config.provenance import restored_config
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.lineage import Dumps, foundations_first, is_stale
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.ownership import check_own_folder
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.inputs.commoncrawl import WARC_CRAWL, list_crawls
+from lpdata.pipeline.job import Request
+from lpdata.pipeline.runner import plan, running
 
 
 def sync(corpus: Corpus, config: Config, since: str | None, master: str | None) -> Iterator[Manifest]:

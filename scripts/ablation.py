@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import typer
 
-from models.datasets import read_table
-from models.quality.kneser_ney import Floats, write_arpa
-from models.quality.language_model import LanguageModel
-from models.quality.tokeniser import Tokeniser, lines_of
+from lpdata.models.quality.kneser_ney import Floats, write_arpa
+from lpdata.models.quality.language_model import LanguageModel
+from lpdata.models.quality.tokeniser import Tokeniser, lines_of
+from lpdata.models.support.datasets import read_table
 
 Pool = dict[str, list[pa.ListArray]]  # for each domain, each document's lines of tokens
 

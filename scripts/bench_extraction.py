@@ -10,11 +10,11 @@ import typer
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
-from models.extractor.model import Extractor
-from models.folder import locate
-from pipeline.config import load_config
-from pipeline.readers import read_records
-from stages.extract import Extract, extract_page
+from lpdata.models.extractor.model import Extractor
+from lpdata.models.support.folder import locate
+from lpdata.pipeline.config.settings import load_config
+from lpdata.pipeline.inputs.readers import read_records
+from lpdata.stages.extract import Extract, extract_page
 
 ROUNDS = 3
 

@@ -9,7 +9,7 @@ import fastwarc.warc
 import typer
 import warcio
 
-from pipeline.readers import read_records
+from lpdata.pipeline.inputs.readers import read_records
 
 ROUNDS = 3
 

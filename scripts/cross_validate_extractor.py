@@ -7,14 +7,14 @@ import numpy as np
 import trafilatura
 import typer
 
-from models.datasets import read_rows
-from models.extractor.blocks import HOLDER, TAG
-from models.extractor.examples import Example, read_examples
-from models.extractor.labels import word_f1
-from models.extractor.tags import tag_ids
-from models.extractor.training import fit
-from models.text import UNSPACED, character_classes
-from pipeline.config import load_config
+from lpdata.models.extractor.blocks import HOLDER, TAG
+from lpdata.models.extractor.examples import Example, read_examples
+from lpdata.models.extractor.labels import word_f1
+from lpdata.models.extractor.tags import tag_ids
+from lpdata.models.extractor.training import fit
+from lpdata.models.support.datasets import read_rows
+from lpdata.models.support.text import UNSPACED, character_classes
+from lpdata.pipeline.config.settings import load_config
 from scripts.bench.markdown import start_table
 
 

@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 import typer
 from ruamel.yaml import YAML
 
-from models.datasets import read_table
-from pipeline.config import load_config
-from stages.heuristics import HeuristicsSettings, Notices
-from stages.heuristics.stage import check, measure
-from stages.heuristics.sums import Measures
+from lpdata.models.support.datasets import read_table
+from lpdata.pipeline.config.settings import load_config
+from lpdata.stages.heuristics import HeuristicsSettings, Notices
+from lpdata.stages.heuristics.stage import check, measure
+from lpdata.stages.heuristics.sums import Measures
 
 # Gopher's, C4's and FineWeb's. C4 allows no brace at all; here a formula or a quoted statute may have a few.
 # The rule on broken characters is in none of them.

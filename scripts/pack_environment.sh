@@ -18,7 +18,7 @@ packed="$scratch/environment/bin/python"
 echo "Installing into a new environment" >&2
 # From a copy, since setuptools would pack whatever an earlier build left in build/.
 mkdir "$scratch/source"
-cp -R "$checkout"/{pyproject.toml,README.md,pipeline,stages,models,conf} "$scratch/source"
+cp -R "$checkout"/{pyproject.toml,README.md,lpdata,pipeline,stages,models,conf} "$scratch/source"
 "$python" -m pip list --disable-pip-version-check --format freeze --exclude lpdata >"$scratch/versions.txt"
 "$python" - "$checkout/pyproject.toml" >"$scratch/requirements.txt" <<'PYTHON'
 import sys, tomllib

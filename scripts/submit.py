@@ -1,6 +1,6 @@
 """The file to give to spark-submit. The arguments after it are those of `lpdata`."""
 
-from pipeline.cli import main
+from lpdata.pipeline.cli import main
 
 if __name__ == "__main__":
     main()

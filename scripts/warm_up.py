@@ -13,11 +13,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from pipeline.batches import conform, with_columns
-from pipeline.config import load_config
-from pipeline.recipe import Recipe
-from pipeline.schema import DOCUMENT, RECORD
-from stages.duplicates import Duplicates
+from lpdata.pipeline.config.settings import load_config
+from lpdata.pipeline.recipe import Recipe
+from lpdata.pipeline.records.batches import conform, with_columns
+from lpdata.pipeline.records.schema import DOCUMENT, RECORD
+from lpdata.stages.duplicates import Duplicates
 
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [{"url": "https://example.com/rates", "payload": b"<p>The bank held its rate."}]
@@ -36,7 +36,7 @@ def compile_kernels(records: Sequence[object], extracting: bool) -> None:
 def main() -> None:
     folders = [
         *Path(sysconfig.get_path("purelib")).iterdir(),
-        *map(CHECKOUT.joinpath, ("pipeline", "stages", "models")),
+        *(CHECKOUT / "lpdata").iterdir(),
     ]
     with ProcessPoolExecutor() as pool:
         jobs = [pool.submit(compile_kernels, PAGES, True), pool.submit(compile_kernels, TEXTS, False)]

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
-from models.errors import InputError
-from models.folder import locate
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import locate
 
 Value = TypeVar("Value")
 Mask = NDArray[np.bool_]
@@ -25,7 +25,7 @@ def _change_asset(name: str, info: ValidationInfo) -> str:
 
 Asset = Annotated[str, AfterValidator(_change_asset)]
 """A model or list named in the config. The pipeline fetches it, checksums it and sends it to the
-executors, so a stage only ever sees a value that `models.folder.locate` turns into a local path."""
+executors, so a stage only ever sees a value that `lpdata.models.support.folder.locate` turns into a local path."""
 
 
 class Section(BaseModel):

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from models.classifier import Classifier
-from models.domain import KIND, OTHER
-from models.errors import InputError
-from stages.base import Asset, Check, Outcome, Settings, Stage, by_language, load_models
+from lpdata.models.domain import KIND, OTHER
+from lpdata.models.support.classifier import Classifier
+from lpdata.models.support.errors import InputError
+from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage, by_language, load_models
 
 
 class DomainSettings(Settings):

@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
-from stages.base import Check, Outcome, Stage
-from stages.minhash import MinHashSettings
+from lpdata.stages.base import Check, Outcome, Stage
+from lpdata.stages.minhash import MinHashSettings
 
 
 class Duplicates(Stage[MinHashSettings]):

@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import PositiveFloat, PositiveInt
 
-from models.extractor.decoding import to_utf8
-from models.extractor.model import Extractor
-from models.extractor.page import Page, directives
-from models.extractor.prescan import prescan
-from models.extractor.refusal import REASONS, Limits, Refusal
-from models.folder import locate
-from models.text import Utf8, normalise
-from stages.base import Asset, Check, Outcome, Settings, Stage
-from stages.sandbox import Failure, Sandbox
+from lpdata.models.extractor.decoding import to_utf8
+from lpdata.models.extractor.model import Extractor
+from lpdata.models.extractor.page import Page, directives
+from lpdata.models.extractor.prescan import prescan
+from lpdata.models.extractor.refusal import REASONS, Limits, Refusal
+from lpdata.models.support.folder import locate
+from lpdata.models.support.text import Utf8, normalise
+from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage
+from lpdata.stages.support.sandbox import Failure, Sandbox
 
 RULES = (*REASONS, *(failure.value for failure in Failure))
 

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import Field
 
-from models import language
-from models.classifier import Classifier
-from models.errors import InputError
-from models.folder import locate
-from stages.base import Asset, Check, Outcome, Settings, Stage, at_least
+from lpdata.models import language
+from lpdata.models.support.classifier import Classifier
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import locate
+from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage, at_least
 
 Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]  # it becomes a folder's name
 

@@ -8,9 +8,9 @@ import xxhash
 from numpy.typing import NDArray
 from pydantic import Field
 
-from models.text import Bytes, Hashes, Offsets, Utf8, kernel, mix, split_words
-from stages.base import Outcome, Settings, Stage
-from stages.shingles import GOLDEN_RATIO, Shingles
+from lpdata.models.support.text import Bytes, Hashes, Offsets, Utf8, kernel, mix, split_words
+from lpdata.stages.base import Outcome, Settings, Stage
+from lpdata.stages.support.shingles import GOLDEN_RATIO, Shingles
 
 Minima = NDArray[np.uint32]
 

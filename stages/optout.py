@@ -5,7 +5,7 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stages.base import Check, Outcome, Settings, Stage
+from lpdata.stages.base import Check, Outcome, Settings, Stage
 
 Signal = Literal["noai", "tdm_reservation"]
 

@@ -8,8 +8,18 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from models.quality.model import QualityModel
-from stages.base import Asset, Outcome, Settings, Stage, at_least, at_most, by_language, for_language, load_models
+from lpdata.models.quality.model import QualityModel
+from lpdata.stages.base import (
+    Asset,
+    Outcome,
+    Settings,
+    Stage,
+    at_least,
+    at_most,
+    by_language,
+    for_language,
+    load_models,
+)
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 

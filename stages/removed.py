@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from models.errors import InputError
-from models.text import Hashes
-from stages.base import Check, Mask, Outcome, Settings, Stage
-from stages.sites import AddressList, sites_of
-from stages.sites.addresses import covering_keys, entry_keys
-from stages.sites.parts import UrlParts
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.text import Hashes
+from lpdata.stages.base import Check, Mask, Outcome, Settings, Stage
+from lpdata.stages.support.sites import AddressList, sites_of
+from lpdata.stages.support.sites.addresses import covering_keys, entry_keys
+from lpdata.stages.support.sites.parts import UrlParts
 
 
 class Removals:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, ClassVar
 
 import pyarrow as pa
 
-from models.errors import InputError, missing_extra
-from models.folder import locate
-from stages.base import Asset, Outcome, Settings, Stage
+from lpdata.models.support.errors import InputError, missing_extra
+from lpdata.models.support.folder import locate
+from lpdata.stages.base import Asset, Outcome, Settings, Stage
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 import pyarrow as pa
 
-from models.uniblock import UniblockModel
-from stages.base import Asset, Outcome, Settings, Stage, at_least, by_language, for_language, load_models
+from lpdata.models.uniblock import UniblockModel
+from lpdata.stages.base import Asset, Outcome, Settings, Stage, at_least, by_language, for_language, load_models
 
 
 class UniblockSettings(Settings):

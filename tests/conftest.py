@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pipeline.spark.session import spark_session
+from lpdata.pipeline.spark.session import spark_session
 from scripts.sample import write_sample
 from tests.run_kit import lpdata
 

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from pipeline.config import Config
+from lpdata.pipeline.config.settings import Config
 from scripts.sample import Page, write_warc
 from tests.run_kit import corpus_of, lpdata
 

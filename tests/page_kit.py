@@ -1,8 +1,8 @@
 """Small pages, and their parts as the extractor sees them."""
 
-from models.extractor.page import Page
-from models.extractor.prescan import prescan
-from models.extractor.refusal import Limits
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.prescan import prescan
+from lpdata.models.extractor.refusal import Limits
 
 LIMITS = Limits(max_bytes=1 << 20, max_depth=200, max_attributes=50, max_tags=5000)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow.dataset
 import pytest
 
-from pipeline.cli import main
+from lpdata.pipeline.cli import main
 
 
 class Result(NamedTuple):

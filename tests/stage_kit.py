@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from pipeline.config import defaults
+from lpdata.pipeline.config.settings import defaults
 
 DEFAULTS = defaults()
 CACHE = tempfile.TemporaryDirectory()

@@ -1,8 +1,8 @@
 """A storage with the default settings, but with little patience and no rate limit to speak of."""
 
-from pipeline.commoncrawl import CommonCrawlSettings
-from pipeline.config import load_config
-from pipeline.storage import Storage
+from lpdata.pipeline.config.settings import load_config
+from lpdata.pipeline.inputs.commoncrawl import CommonCrawlSettings
+from lpdata.pipeline.storage import Storage
 
 HASTE = {"patience_seconds": 10, "throttled_patience_seconds": 10, "requests_per_second": 10_000}
 DEFAULTS = load_config(None, []).storage

@@ -7,7 +7,7 @@ import pyarrow.dataset
 import pytest
 from typer.testing import CliRunner
 
-from pipeline.cli import build_app
+from lpdata.pipeline.cli import build_app
 
 ENGLISH_SENTENCES = [
     "The report says that the {} and the {} have to be examined before the {} can change.",

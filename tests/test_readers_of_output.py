@@ -7,8 +7,8 @@ import duckdb
 import pyarrow.dataset
 import pytest
 
-from pipeline.corpus.manifest import Manifest
-from pipeline.schema import CORPUS
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.records.schema import CORPUS
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from models.errors import InputError
-from models.preparation import PAD, Preparation
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.preparation import PAD, Preparation
 
 Matrix = NDArray[np.float32]
 

@@ -12,12 +12,12 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
-from models.classifier import Classifier, check_labels
-from models.domain import KIND, OTHER
-from models.domain.features import Features, Matrix
-from models.errors import InputError
-from models.holdout import FOLDS, folds, label_figures
-from models.preparation import Preparation
+from lpdata.models.domain import KIND, OTHER
+from lpdata.models.domain.features import Features, Matrix
+from lpdata.models.support.classifier import Classifier, check_labels
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.holdout import FOLDS, folds, label_figures
+from lpdata.models.support.preparation import Preparation
 
 PREPARATION = Preparation(size=3000, windows=3, digits=False, damped=True, lead=500, padding=30)
 

@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from models.text import kernel
+from lpdata.models.support.text import kernel
 
 Nodes = NDArray[np.int32]
 Values = NDArray[np.float64]

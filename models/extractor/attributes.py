@@ -3,9 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.markup import BLANK, CLOSE, END, SLASH, is_letter, peek, read_name, read_value, skip_blanks, step
-from models.extractor.tags import LOWER_CASE, name_hash
-from models.text import Bytes
+from lpdata.models.extractor.markup import (
+    BLANK,
+    CLOSE,
+    END,
+    SLASH,
+    is_letter,
+    peek,
+    read_name,
+    read_value,
+    skip_blanks,
+    step,
+)
+from lpdata.models.extractor.tags import LOWER_CASE, name_hash
+from lpdata.models.support.text import Bytes
 
 DIRECTIVES = ("robots", "tdm-reservation")
 NOTES = ("title", "description", "og:description", "og:title", *DIRECTIVES)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from models.extractor.lines import append_preformatted, append_text, end_line, part_words, start_item
-from models.extractor.markup import (
+from lpdata.models.extractor.lines import append_preformatted, append_text, end_line, part_words, start_item
+from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
     NEWLINE,
@@ -26,8 +26,8 @@ from models.extractor.markup import (
     read_tag,
     step,
 )
-from models.extractor.tags import BLOCK, KINDS, VOID, tag_ids
-from models.text import Bytes, Utf8, kernel
+from lpdata.models.extractor.tags import BLOCK, KINDS, VOID, tag_ids
+from lpdata.models.support.text import Bytes, Utf8, kernel
 
 Table = NDArray[np.int32]
 

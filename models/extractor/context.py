@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from models.extractor.ancestry import Nodes, Values, common_ancestors, sum_by, sum_of_ancestors, sum_of_descendants
-from models.extractor.blocks import Table
-from models.extractor.features import Rows
-from models.extractor.markup import step
-from models.extractor.outline import FAR, MIDDLE, NEAR, Outline
-from models.text import kernel
+from lpdata.models.extractor.ancestry import (
+    Nodes,
+    Values,
+    common_ancestors,
+    sum_by,
+    sum_of_ancestors,
+    sum_of_descendants,
+)
+from lpdata.models.extractor.blocks import Table
+from lpdata.models.extractor.features import Rows
+from lpdata.models.extractor.markup import step
+from lpdata.models.extractor.outline import FAR, MIDDLE, NEAR, Outline
+from lpdata.models.support.text import kernel
 
 _NEAR_REACH, _FAR_REACH = 100, 800  # the length of text that halves the weight of what lies beyond it
 _LEAST_ODDS = -20.0  # so that every page has some good text to divide by

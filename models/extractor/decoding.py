@@ -6,7 +6,7 @@ from array import array
 
 import pyarrow as pa
 
-from models.extractor.refusal import Refusal
+from lpdata.models.extractor.refusal import Refusal
 
 _SNIFFED_BYTES = 2048
 _MARKUP = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p)[\s>]", re.IGNORECASE)

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.errors import InputError
-from models.extractor.ancestry import Values
-from models.extractor.blocks import LINKED, Blocks
-from models.extractor.decoding import to_utf8
-from models.extractor.labels import label_blocks
-from models.extractor.model import Evidence
-from models.extractor.page import Page
-from models.extractor.prescan import prescan
-from models.extractor.refusal import Limits, Refusal
-from models.formats import Row
-from models.text import Utf8, split_words
+from lpdata.models.extractor.ancestry import Values
+from lpdata.models.extractor.blocks import LINKED, Blocks
+from lpdata.models.extractor.decoding import to_utf8
+from lpdata.models.extractor.labels import label_blocks
+from lpdata.models.extractor.model import Evidence
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.prescan import prescan
+from lpdata.models.extractor.refusal import Limits, Refusal
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.formats import Row
+from lpdata.models.support.text import Utf8, split_words
 
 _BARE_STAKE, _TRIMMED_STAKE = 0.4, 0.3
 _MOST_FOR_BLOCK, _MOST_FOR_PAGE = 0.3, 4.0  # or a long page with a short reference would outweigh hundreds

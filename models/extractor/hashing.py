@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.markup import step
-from models.text import Hashes, kernel
+from lpdata.models.extractor.markup import step
+from lpdata.models.support.text import Hashes, kernel
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.extractor.ancestry import Values
-from models.extractor.page import Page
-from models.text import split_words
+from lpdata.models.extractor.ancestry import Values
+from lpdata.models.extractor.page import Page
+from lpdata.models.support.text import split_words
 
 _WORD = re.compile(r"\w+")
 _SEED_WORDS = 3

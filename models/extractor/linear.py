@@ -8,9 +8,9 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
-from models.extractor.ancestry import Nodes, Values, sum_of_ancestors, sum_of_descendants
-from models.extractor.examples import Example
-from models.extractor.tokens import BUCKETS, Tokens, Weights
+from lpdata.models.extractor.ancestry import Nodes, Values, sum_of_ancestors, sum_of_descendants
+from lpdata.models.extractor.examples import Example
+from lpdata.models.extractor.tokens import BUCKETS, Tokens, Weights
 
 _LEAST_SITES = 3
 _PENALTY = 0.3

@@ -1,8 +1,8 @@
 """Write a block's text: undo lexbor's escapes, drop invisible characters and fold white space."""
 
-from models.extractor.markup import BLANK, CLOSE, DASH, END, NEWLINE, OPEN, copy, is_letter, peek, put, step
-from models.extractor.tags import LOWER_CASE
-from models.text import Bytes
+from lpdata.models.extractor.markup import BLANK, CLOSE, DASH, END, NEWLINE, OPEN, copy, is_letter, peek, put, step
+from lpdata.models.extractor.tags import LOWER_CASE
+from lpdata.models.support.text import Bytes
 
 _AMPERSAND, _TAB, _A, _L, _G = b"&\talg"
 _DEEPEST_INDENT = 4

@@ -7,8 +7,8 @@ import numba
 import numpy as np
 from numba.extending import overload
 
-from models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, TABLE_SIZE, TAG_BY_HASH
-from models.text import Bytes, Function
+from lpdata.models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, TABLE_SIZE, TAG_BY_HASH
+from lpdata.models.support.text import Bytes, Function
 
 OPEN, CLOSE, SLASH, EQUALS, QUOTE, APOSTROPHE, BLANK, NEWLINE, DASH, BANG, QUESTION, ZERO = b"<>/=\"' \n-!?0"
 END = -1

@@ -4,12 +4,22 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from models.extractor.blocks import BREAKS, ELEMENT, HOLDER, LINKED, STRESSED, TAG, TAGS_BEFORE, Table
-from models.extractor.features import Rows, blank_rows
-from models.extractor.hashing import first_equal, slot_of
-from models.extractor.page import Page
-from models.extractor.tags import NAMES, tag_ids
-from models.text import DIGIT, NO_WORD, UPPER, Bytes, Hashes, Offsets, extend_hash, kernel, read_character
+from lpdata.models.extractor.blocks import BREAKS, ELEMENT, HOLDER, LINKED, STRESSED, TAG, TAGS_BEFORE, Table
+from lpdata.models.extractor.features import Rows, blank_rows
+from lpdata.models.extractor.hashing import first_equal, slot_of
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.tags import NAMES, tag_ids
+from lpdata.models.support.text import (
+    DIGIT,
+    NO_WORD,
+    UPPER,
+    Bytes,
+    Hashes,
+    Offsets,
+    extend_hash,
+    kernel,
+    read_character,
+)
 
 H1, H3 = 0, 2  # their places in `_HOLDERS`
 # Both run from the least to the most like prose. `*` stands for all that is not listed.

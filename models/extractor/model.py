@@ -8,19 +8,19 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from models.errors import InputError
-from models.extractor import features
-from models.extractor.ancestry import Values
-from models.extractor.blocks import LINKED
-from models.extractor.context import add_context
-from models.extractor.markup import copy
-from models.extractor.measures import measure
-from models.extractor.network import Network
-from models.extractor.outline import place
-from models.extractor.page import Page
-from models.extractor.tokens import Tokens, Weights
-from models.folder import read_description, write_description
-from models.text import Bytes, Offsets, kernel
+from lpdata.models.extractor import features
+from lpdata.models.extractor.ancestry import Values
+from lpdata.models.extractor.blocks import LINKED
+from lpdata.models.extractor.context import add_context
+from lpdata.models.extractor.markup import copy
+from lpdata.models.extractor.measures import measure
+from lpdata.models.extractor.network import Network
+from lpdata.models.extractor.outline import place
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.tokens import Tokens, Weights
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import read_description, write_description
+from lpdata.models.support.text import Bytes, Offsets, kernel
 
 KIND = "extractor"
 

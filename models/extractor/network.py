@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.ancestry import Values
-from models.extractor.features import Matrix
-from models.text import kernel
+from lpdata.models.extractor.ancestry import Values
+from lpdata.models.extractor.features import Matrix
+from lpdata.models.support.text import kernel
 
 _MEMBERS, _UNITS = 4, 16  # small networks are fitted apart and averaged, which is steadier than a wide one
 _WIDTH = _MEMBERS * _UNITS

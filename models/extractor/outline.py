@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.ancestry import Nodes, Values, sum_by, sum_of_ancestors, sum_of_descendants
-from models.extractor.blocks import HINTS, HOLDER, PARENT, TAG, Table
-from models.extractor.features import Rows
-from models.extractor.hashing import first_equal
-from models.extractor.measures import H1, H3
-from models.extractor.page import Page
-from models.text import NO_WORD, Hashes, extend_hash, kernel
+from lpdata.models.extractor.ancestry import Nodes, Values, sum_by, sum_of_ancestors, sum_of_descendants
+from lpdata.models.extractor.blocks import HINTS, HOLDER, PARENT, TAG, Table
+from lpdata.models.extractor.features import Rows
+from lpdata.models.extractor.hashing import first_equal
+from lpdata.models.extractor.measures import H1, H3
+from lpdata.models.extractor.page import Page
+from lpdata.models.support.text import NO_WORD, Hashes, extend_hash, kernel
 
 NEAR, MIDDLE, FAR = range(3)  # the columns of `Outline.groups`
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.attributes import DIRECTIVES
-from models.extractor.blocks import Blocks, split_blocks
-from models.extractor.markup import constant
-from models.extractor.prescan import Slim
-from models.text import Utf8, Words, split_words
+from lpdata.models.extractor.attributes import DIRECTIVES
+from lpdata.models.extractor.blocks import Blocks, split_blocks
+from lpdata.models.extractor.markup import constant
+from lpdata.models.extractor.prescan import Slim
+from lpdata.models.support.text import Utf8, Words, split_words
 
 _LONGEST_NOTE = 1000  # bytes
 

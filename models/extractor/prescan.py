@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.attributes import NOTES, note_meta, read_attributes
-from models.extractor.markup import (
+from lpdata.models.extractor.attributes import NOTES, note_meta, read_attributes
+from lpdata.models.extractor.markup import (
     BANG,
     BLANK,
     CLOSE,
@@ -29,9 +29,9 @@ from models.extractor.markup import (
     skip_blanks,
     step,
 )
-from models.extractor.refusal import Limits, Refusal
-from models.extractor.skipping import find_end_tag, skip_comment
-from models.extractor.tags import (
+from lpdata.models.extractor.refusal import Limits, Refusal
+from lpdata.models.extractor.skipping import find_end_tag, skip_comment
+from lpdata.models.extractor.tags import (
     BLOCK,
     FORMATTING,
     INLINE,
@@ -42,7 +42,7 @@ from models.extractor.tags import (
     VOID,
     tag_ids,
 )
-from models.text import Bytes, kernel
+from lpdata.models.support.text import Bytes, kernel
 
 _A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _SUP, _TITLE = tag_ids("a body meta pre script style sup title")
 _HINTS, _ESCAPED_OPEN = constant(b" h="), constant(b"&lt;")

@@ -1,8 +1,8 @@
 """Find the end of what holds no text: comments, scripts, styles and the like."""
 
-from models.extractor.markup import BANG, CLOSE, DASH, OPEN, SLASH, find, peek, read_tag, step
-from models.extractor.tags import NAMES, tag_ids
-from models.text import Bytes
+from lpdata.models.extractor.markup import BANG, CLOSE, DASH, OPEN, SLASH, find, peek, read_tag, step
+from lpdata.models.extractor.tags import NAMES, tag_ids
+from lpdata.models.support.text import Bytes
 
 (_SCRIPT,) = tag_ids("script")
 _LONGEST_NAME = max(map(len, NAMES))

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.extractor.ancestry import Nodes, Values
-from models.extractor.blocks import ELEMENT, HINTS, TAG, Table
-from models.extractor.features import Rows
-from models.extractor.hashing import slot_of
-from models.extractor.markup import step
-from models.extractor.outline import Outline
-from models.extractor.page import Page
-from models.text import NO_WORD, Hashes, Offsets, extend_hash, kernel
+from lpdata.models.extractor.ancestry import Nodes, Values
+from lpdata.models.extractor.blocks import ELEMENT, HINTS, TAG, Table
+from lpdata.models.extractor.features import Rows
+from lpdata.models.extractor.hashing import slot_of
+from lpdata.models.extractor.markup import step
+from lpdata.models.extractor.outline import Outline
+from lpdata.models.extractor.page import Page
+from lpdata.models.support.text import NO_WORD, Hashes, Offsets, extend_hash, kernel
 
 Ids = NDArray[np.int32]
 Weights = NDArray[np.float32]

@@ -11,16 +11,16 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.datasets import read_rows
-from models.errors import InputError
-from models.extractor.examples import Example, read_examples
-from models.extractor.features import Matrix
-from models.extractor.labels import word_f1
-from models.extractor.linear import fit_weights
-from models.extractor.model import Extractor, chosen_text
-from models.extractor.network import Network
-from models.extractor.refusal import Limits
-from models.holdout import folds
+from lpdata.models.extractor.examples import Example, read_examples
+from lpdata.models.extractor.features import Matrix
+from lpdata.models.extractor.labels import word_f1
+from lpdata.models.extractor.linear import fit_weights
+from lpdata.models.extractor.model import Extractor, chosen_text
+from lpdata.models.extractor.network import Network
+from lpdata.models.extractor.refusal import Limits
+from lpdata.models.support.datasets import read_rows
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.holdout import folds
 
 _LEAST_SITES = 10
 _LINKS_LEFT = (0, 3, 0, 10)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from models.datasets import read_table
+from lpdata.models.support.datasets import read_table
 
 SAMPLE, GRADED, JUNK, KEEP = "sample", "graded", "junk", "keep"
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from models.errors import InputError
-from models.text import Utf8
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.text import Utf8
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from models.errors import InputError, missing_extra
-from models.quality.kneser_ney import Floats, write_arpa
-from models.quality.tokeniser import Tokeniser, lines_of
+from lpdata.models.quality.kneser_ney import Floats, write_arpa
+from lpdata.models.quality.tokeniser import Tokeniser, lines_of
+from lpdata.models.support.errors import InputError, missing_extra
 
 try:
     import kenlm

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from models.classifier import Classifier, Probabilities
+from lpdata.models.support.classifier import Classifier, Probabilities
 
 KIND = "quality"
 LABELS = GOOD, JUNK, PLAIN = ("good", "junk", "plain")

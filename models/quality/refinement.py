@@ -14,9 +14,9 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from models.classifier import LABEL_PREFIX
-from models.quality.kneser_ney import Floats, Indices
-from models.quality.model import GOOD, JUNK, LABELS, PLAIN, QualityModel
+from lpdata.models.quality.kneser_ney import Floats, Indices
+from lpdata.models.quality.model import GOOD, JUNK, LABELS, PLAIN, QualityModel
+from lpdata.models.support.classifier import LABEL_PREFIX
 
 END_OF_TEXT = "</s>"  # fastText adds it to each text
 TOPICS = 400

@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
-from models.classifier import Classifier, Training
-from models.preparation import Preparation
-from models.quality.kneser_ney import Floats
-from models.quality.model import GOOD, JUNK, PLAIN, QualityModel
+from lpdata.models.quality.kneser_ney import Floats
+from lpdata.models.quality.model import GOOD, JUNK, PLAIN, QualityModel
+from lpdata.models.support.classifier import Classifier, Training
+from lpdata.models.support.preparation import Preparation
 
 PREPARATION = Preparation(size=4000, windows=4, signs=True, damped=True)
 CUTS = (0.2, 0.5, 0.8)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sklearn.preprocessing import scale
 
-from models.quality.kneser_ney import Floats
-from models.quality.language_model import LanguageModel
-from models.quality.tokeniser import Tokeniser
+from lpdata.models.quality.kneser_ney import Floats
+from lpdata.models.quality.language_model import LanguageModel
+from lpdata.models.quality.tokeniser import Tokeniser
 
 GOOD_WEIGHT = 0.7  # the paper's
 CHARACTERS_READ = 4000

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from models.errors import InputError, missing_extra
+from lpdata.models.support.errors import InputError, missing_extra
 
 try:
     import sentencepiece

@@ -12,14 +12,14 @@ from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import scale
 
-from models.errors import InputError
-from models.holdout import FOLDS, folds
-from models.quality.examples import GRADED, JUNK, KEEP
-from models.quality.kneser_ney import Floats, Indices
-from models.quality.model import QualityModel
-from models.quality.refinement import Odds, Refinery
-from models.quality.student import fit_student
-from models.quality.teacher import Teacher
+from lpdata.models.quality.examples import GRADED, JUNK, KEEP
+from lpdata.models.quality.kneser_ney import Floats, Indices
+from lpdata.models.quality.model import QualityModel
+from lpdata.models.quality.refinement import Odds, Refinery
+from lpdata.models.quality.student import fit_student
+from lpdata.models.quality.teacher import Teacher
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.holdout import FOLDS, folds
 
 Figures = dict[str, Any]
 

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.errors import InputError
-from models.text import CODE_POINTS, Bytes, Offsets, Utf8, kernel, read_character
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.text import CODE_POINTS, Bytes, Offsets, Utf8, kernel, read_character
 
 Ranges = list[tuple[int, int]]  # first and last code points
 Floats = NDArray[np.float64]

@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.errors import InputError
-from models.text import normalise
-from models.uniblock.blocks import Floats
-from models.uniblock.model import UniblockModel
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.text import normalise
+from lpdata.models.uniblock.blocks import Floats
+from lpdata.models.uniblock.model import UniblockModel
 
 Mask = NDArray[np.bool_]
 

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from models.errors import InputError
-from models.folder import read_description, write_description
-from models.text import split_words
-from models.uniblock.blocks import Blocks, Floats
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import read_description, write_description
+from lpdata.models.support.text import split_words
+from lpdata.models.uniblock.blocks import Blocks, Floats
 
 KIND = "uniblock"
 WEIGHTS = "mixture.npz"

@@ -10,10 +10,10 @@ import pyarrow as pa
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import BayesianGaussianMixture
 
-from models.errors import InputError
-from models.holdout import folds
-from models.uniblock.blocks import Blocks, Floats
-from models.uniblock.model import Mixture, UniblockModel, features
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.holdout import folds
+from lpdata.models.uniblock.blocks import Blocks, Floats
+from lpdata.models.uniblock.model import Mixture, UniblockModel, features
 
 FEWEST_TEXTS = 30
 CLEAN_SHARE_LOST = 0.001

@@ -9,8 +9,8 @@ from importlib import import_module
 
 import typer
 
-from models.errors import LpdataError
-from pipeline.cli import uniblock
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.cli import uniblock
 
 COMMANDS = ("run", "sync", "estimate", "explain", "report", "remove", "extract", "score", "label", "evaluate")
 MODELS = ("extractor", "language", "uniblock", "quality", "domain")
@@ -19,10 +19,10 @@ MODELS = ("extractor", "language", "uniblock", "quality", "domain")
 def build_app() -> typer.Typer:
     app = _group("Clean finance, law and medical corpora from Common Crawl.")
     for name in COMMANDS:
-        app.command(name)(import_module(f"pipeline.cli.{name}").command)
+        app.command(name)(import_module(f"lpdata.pipeline.cli.{name}").command)
     train = _group("Fit a model from files, and write a folder that the config can name.")
     for name in MODELS:
-        train.command(name)(import_module(f"pipeline.cli.train_{name}").command)
+        train.command(name)(import_module(f"lpdata.pipeline.cli.train_{name}").command)
     app.add_typer(train, name="train")
     app.add_typer(uniblock.app, name="uniblock")
     return app

@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from pipeline.cli.options import ConfigFile, Inputs, Overrides, open_corpus
+from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides, open_corpus
 
 if TYPE_CHECKING:
-    from pipeline.projection import Projection
+    from lpdata.pipeline.evaluation.projection import Projection
 
 
 def command(
@@ -23,9 +23,9 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Run a few shards, and project the size, time and cost of the whole input."""
-    from pipeline.projection import Cluster, project
-    from pipeline.runner import cached_log, plan, running
-    from pipeline.sources import find_shards
+    from lpdata.pipeline.evaluation.projection import Cluster, project
+    from lpdata.pipeline.inputs.sources import find_shards
+    from lpdata.pipeline.runner import cached_log, plan, running
 
     with tempfile.TemporaryDirectory(prefix="lpdata-estimate-") as scratch:
         corpus, config = open_corpus(scratch, config_file, [*(overrides or ()), "minhash.scope=dump"])

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from models.errors import InputError
-from pipeline.cli.options import ConfigFile, Overrides
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli.options import ConfigFile, Overrides
 
 TRUTH = {"language": "label", "domain": "label", "quality": "score", "uniblock": "score"}
 
@@ -25,11 +25,11 @@ def command(
     """
     import numpy as np
 
-    from models.datasets import read_table
-    from pipeline.config import load_config
-    from pipeline.evaluation import grades, labels, rules
-    from pipeline.evaluation.measures import Measures
-    from pipeline.evaluation.tables import show
+    from lpdata.models.support.datasets import read_table
+    from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.evaluation import grades, labels, rules
+    from lpdata.pipeline.evaluation.measures import Measures
+    from lpdata.pipeline.evaluation.tables import show
 
     if pass_mark is not None and (by or TRUTH.get(stage) != "score"):
         raise InputError("--pass-mark applies to quality and uniblock, without --by")

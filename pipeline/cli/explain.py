@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from models.errors import LpdataError
-from pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
 
 
 def command(
@@ -16,8 +16,8 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Say where a page was kept, or why it was dropped."""
-    from pipeline.cli.records import print_lines
-    from pipeline.corpus.fates import fates_of
+    from lpdata.pipeline.cli.records import print_lines
+    from lpdata.pipeline.corpus.fates import fates_of
 
     corpus, _ = open_corpus(folder, config_file, overrides)
     if corpus.is_publishing():

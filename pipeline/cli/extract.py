@@ -1,13 +1,13 @@
-from pipeline.cli.options import ConfigFile, Inputs, Overrides
+from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides
 
 
 def command(inputs: Inputs, config_file: ConfigFile = None, overrides: Overrides = None) -> None:
     """Print each page's main text and language as a JSON line. Nothing is filtered."""
-    from pipeline.cli.records import print_lines, read_documents
-    from pipeline.config import load_config
-    from pipeline.scoring import Scorer, failed_rules
-    from stages.extract import Extract
-    from stages.language import Language
+    from lpdata.pipeline.cli.records import print_lines, read_documents
+    from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.scoring.scorer import Scorer, failed_rules
+    from lpdata.stages.extract import Extract
+    from lpdata.stages.language import Language
 
     config = load_config(config_file, overrides)
     scorer = Scorer(config, only=[Extract, Language])

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from models.errors import InputError
-from pipeline.cli.options import ConfigFile, Overrides
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli.options import ConfigFile, Overrides
 
 
 def command(
@@ -29,12 +29,12 @@ def command(
 
     The key, if the endpoint needs one, is read from OPENAI_API_KEY. Run the same command again to resume.
     """
-    from models.datasets import read_rows
-    from pipeline.config import load_config
-    from pipeline.labelling.chat import Chat
-    from pipeline.labelling.classes import DEFAULT_CLASSES, Classes
-    from pipeline.labelling.job import Labeller
-    from pipeline.labelling.sample import sample_rows
+    from lpdata.models.support.datasets import read_rows
+    from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.labelling.chat import Chat
+    from lpdata.pipeline.labelling.classes import DEFAULT_CLASSES, Classes
+    from lpdata.pipeline.labelling.job import Labeller
+    from lpdata.pipeline.labelling.sample import sample_rows
 
     if output.suffix != ".jsonl":
         raise InputError(f"--output must end in .jsonl, and {output} does not")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from pipeline.config import Config
-    from pipeline.corpus.store import Corpus
+    from lpdata.pipeline.config.settings import Config
+    from lpdata.pipeline.corpus.store import Corpus
 
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="YAML that changes the default settings.")]
 Overrides = Annotated[
@@ -23,9 +23,9 @@ Master = Annotated[str | None, Option(metavar="URL", help="The Spark master. By 
 
 
 def open_corpus(folder: str, config_file: Path | None, overrides: list[str] | None) -> "tuple[Corpus, Config]":
-    from pipeline.config import load_config
-    from pipeline.corpus.store import Corpus
-    from pipeline.storage import Storage, absolute
+    from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.corpus.store import Corpus
+    from lpdata.pipeline.storage import Storage, absolute
 
     config = load_config(config_file, overrides)
     return Corpus(absolute(folder), Storage(config.storage)), config

@@ -9,11 +9,11 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from models.errors import InputError
-from pipeline.config import Config
-from pipeline.readers import read_records
-from pipeline.sources import find_shards
-from pipeline.storage import Storage
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.inputs.readers import read_records
+from lpdata.pipeline.inputs.sources import find_shards
+from lpdata.pipeline.storage import Storage
 
 _NO_DOCUMENT = pa.array(["http_status", "not_html"])
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from models.errors import InputError
-from pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
 
 
 def command(
@@ -21,8 +21,8 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Take pages or sites out of a stored corpus, and keep them out of later dumps."""
-    from pipeline.corpus.removal import remove
-    from stages.removed import Removals, read_entries
+    from lpdata.pipeline.publishing.removal import remove
+    from lpdata.stages.removed import Removals, read_entries
 
     entries = [address.strip() for address in addresses or ()]
     if files := [entry for entry in entries if os.path.isfile(entry)]:  # noqa: PTH113  pathlib raises on a long URL

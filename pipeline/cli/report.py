@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from models.errors import InputError
-from pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
 
 
 def command(

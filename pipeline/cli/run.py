@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pipeline.cli.options import ConfigFile, Inputs, Master, Output, Overrides, open_corpus
+from lpdata.pipeline.cli.options import ConfigFile, Inputs, Master, Output, Overrides, open_corpus
 
 
 def command(
@@ -16,8 +16,8 @@ def command(
     replace: Annotated[bool, Option("--replace", help="Rebuild a dump whose input has lost or changed files.")] = False,
 ) -> None:
     """Turn WARC, WET, JSON Lines or Parquet files into a dump of the corpus. Run it again to resume or update."""
-    from pipeline.cli.summary import print_summary
-    from pipeline.runner import plan, run_dump
+    from lpdata.pipeline.cli.summary import print_summary
+    from lpdata.pipeline.runner import plan, run_dump
 
     corpus, config = open_corpus(output, config_file, overrides)
     request = plan(inputs, corpus, config, dump, limit, replace)

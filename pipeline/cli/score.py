@@ -1,13 +1,13 @@
-from pipeline.cli.options import ConfigFile, Inputs, Overrides
+from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides
 
 COLUMNS = ["language", "language_score", "uniblock_score", "quality_score", "domain", "domain_score"]
 
 
 def command(inputs: Inputs, config_file: ConfigFile = None, overrides: Overrides = None) -> None:
     """Print each document's scores, and the rules that `run` would drop it for, as a JSON line."""
-    from pipeline.cli.records import print_lines, read_documents
-    from pipeline.config import load_config
-    from pipeline.scoring import Scorer, failed_rules
+    from lpdata.pipeline.cli.records import print_lines, read_documents
+    from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.scoring.scorer import Scorer, failed_rules
 
     config = load_config(config_file, overrides)
     scorer = Scorer(config)

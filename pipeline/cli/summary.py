@@ -7,11 +7,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from pipeline.corpus import layout
-from pipeline.corpus.manifest import Manifest
-from pipeline.corpus.store import Corpus
-from pipeline.provenance import changed_settings
-from pipeline.report import warnings
+from lpdata.pipeline.config.provenance import changed_settings
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.report import warnings
 
 _RULES_SHOWN = 3
 _FILES_SHOWN = 10

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pipeline.cli.options import ConfigFile, Master, Output, Overrides, open_corpus
+from lpdata.pipeline.cli.options import ConfigFile, Master, Output, Overrides, open_corpus
 
 
 def command(
@@ -14,8 +14,8 @@ def command(
     master: Master = None,
 ) -> None:
     """Run the Common Crawl dumps that are new to the corpus, finish partial ones, and redo stale ones."""
-    from pipeline.cli.summary import print_summary
-    from pipeline.sync import crawl_of, sync
+    from lpdata.pipeline.cli.summary import print_summary
+    from lpdata.pipeline.sync import crawl_of, sync
 
     corpus, config = open_corpus(output, config_file, overrides)
     for manifest in sync(corpus, config, since, master):

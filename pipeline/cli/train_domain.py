@@ -16,8 +16,8 @@ def command(
     terms: Annotated[Files, Option(help="Word lists: each row's `text` holds the words of one topic.")] = None,
 ) -> None:
     """Fit a domain classifier for one language, and print its figures on the held-out sites of INPUTS."""
-    from models.datasets import read_table
-    from models.domain.training import BACKGROUND, BORDERLINE, SAMPLE, UNLABELLED, train, weighted
+    from lpdata.models.domain.training import BACKGROUND, BORDERLINE, SAMPLE, UNLABELLED, train, weighted
+    from lpdata.models.support.datasets import read_table
 
     labelled = {SAMPLE: inputs, BORDERLINE: borderline, BACKGROUND: background}
     groups = {weight: read_table(files, ["text", "label"], ["url"]) for weight, files in labelled.items() if files}

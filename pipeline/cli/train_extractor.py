@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pipeline.cli.options import ConfigFile, Overrides
+from lpdata.pipeline.cli.options import ConfigFile, Overrides
 
 
 def command(
@@ -16,8 +16,8 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Fit the main-text classifier, and print its word F1 on held-out sites."""
-    from models.extractor.training import train
-    from pipeline.config import load_config
+    from lpdata.models.extractor.training import train
+    from lpdata.pipeline.config.settings import load_config
 
     figures = train(inputs, output, load_config(config_file, overrides).extract.limits)
     print(json.dumps(figures, ensure_ascii=False))

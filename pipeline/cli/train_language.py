@@ -10,8 +10,8 @@ def command(
     output: Annotated[Path, Option(help="The model's folder.")],
 ) -> None:
     """Fit a language identifier, and print its figures on held-out sites."""
-    from models import language
-    from models.datasets import read_table
+    from lpdata.models import language
+    from lpdata.models.support.datasets import read_table
 
     figures = language.train(read_table(inputs, ["text", "label"], ["url"]), output)
     print(json.dumps(figures, ensure_ascii=False))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from models.errors import InputError
+from lpdata.models.support.errors import InputError
 
 Files = list[Path] | None
 
@@ -30,11 +30,11 @@ def command(
     """
     import pyarrow as pa
 
-    from models.datasets import read_table
-    from models.quality import examples, training
-    from models.quality.language_model import LanguageModel
-    from models.quality.teacher import ORDER, VOCABULARY, Teacher
-    from models.quality.tokeniser import Tokeniser
+    from lpdata.models.quality import examples, training
+    from lpdata.models.quality.language_model import LanguageModel
+    from lpdata.models.quality.teacher import ORDER, VOCABULARY, Teacher
+    from lpdata.models.quality.tokeniser import Tokeniser
+    from lpdata.models.support.datasets import read_table
 
     roles = {examples.SAMPLE: sample, examples.GRADED: graded, examples.JUNK: junk, examples.KEEP: keep}
     tables = [table for role, paths in roles.items() for table in examples.read_examples(role, paths or [])]

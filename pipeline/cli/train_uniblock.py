@@ -21,8 +21,8 @@ def command(
     word_count: Annotated[bool, Option("--word-count", help="Add the number of words as a feature.")] = False,
 ) -> None:
     """Fit a mixture to the Unicode blocks of clean text, and print how much text it keeps."""
-    from models.datasets import read_table
-    from models.uniblock.training import PAPER, Recipe, coverage, train
+    from lpdata.models.support.datasets import read_table
+    from lpdata.models.uniblock.training import PAPER, Recipe, coverage, train
 
     base = PAPER if paper else Recipe()
     recipe = replace(

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from models.errors import InputError
-from models.folder import locate
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import locate
 
 if TYPE_CHECKING:
-    from models.uniblock import UniblockModel
+    from lpdata.models.uniblock import UniblockModel
 
 app = Typer(help="Score and filter line files by their Unicode blocks, as the uniblock paper does.")
 
@@ -31,7 +31,7 @@ class Combination(StrEnum):
 @app.command()
 def score(files: Files, model: Models) -> None:
     """Print the score of each line, with a tab between the scores of parallel files."""
-    from models.uniblock.line_files import score_files
+    from lpdata.models.uniblock.line_files import score_files
 
     scores = score_files(files, _load(model, files))
     sys.stdout.writelines("\t".join(map(str, row.tolist())) + "\n" for row in scores)
@@ -55,7 +55,7 @@ def filter_lines(
     """Keep the lines that pass one threshold: --min-score, --drop-share or --training-minimum."""
     import numpy as np
 
-    from models.uniblock import line_files
+    from lpdata.models.uniblock import line_files
 
     weights = weight or []
     if (min_score is not None) + (drop_share is not None) + training_minimum != 1:
@@ -77,7 +77,7 @@ def filter_lines(
 
 
 def _load(names: list[str], files: list[Path]) -> list["UniblockModel"]:
-    from models.uniblock import UniblockModel
+    from lpdata.models.uniblock import UniblockModel
 
     if len(names) != len(files):
         raise InputError(f"give one --model for each file, in the same order: {len(files)}, not {len(names)}")

@@ -7,12 +7,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from pipeline.corpus.manifest import Manifest, StoredFile
-from pipeline.corpus.sorted_files import read_between
-from pipeline.corpus.store import THREADS, Corpus
-from pipeline.identity import id_prefix
-from stages.sites import page_name
-from stages.sites.parts import UrlParts
+from lpdata.pipeline.corpus.manifest import Manifest, StoredFile
+from lpdata.pipeline.corpus.sorted_files import read_between
+from lpdata.pipeline.corpus.store import THREADS, Corpus
+from lpdata.pipeline.records.ids import id_prefix
+from lpdata.stages.support.sites import page_name
+from lpdata.stages.support.sites.parts import UrlParts
 
 Fate = dict[str, Any]
 

@@ -12,12 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from models.text import Utf8
-from pipeline.batches import with_columns
-from pipeline.corpus.manifest import Manifest, StoredFile
-from pipeline.corpus.sorted_files import read_between
-from pipeline.identity import range_of
-from pipeline.storage import Storage
+from lpdata.models.support.text import Utf8
+from lpdata.pipeline.corpus.manifest import Manifest, StoredFile
+from lpdata.pipeline.corpus.sorted_files import read_between
+from lpdata.pipeline.records.batches import with_columns
+from lpdata.pipeline.records.ids import range_of
+from lpdata.pipeline.storage import Storage
 
 INDEX = pa.schema([("key", pa.int64()), ("id", pa.string()), ("signature", pa.binary())])
 KEY_SOURCES = ["bands", "text_hash"]

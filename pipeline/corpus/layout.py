@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from models.errors import InputError
+from lpdata.models.support.errors import InputError
 
 CARD = "README.md"
 CORPUS = "corpus"

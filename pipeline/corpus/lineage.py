@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Manifest
 
 Dumps = Mapping[str, Manifest]
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import orjson
 from pydantic import BaseModel, ValidationError
 
-from models.errors import InputError
+from lpdata.models.support.errors import InputError
 
 FORMAT_VERSION = 1
 FileKind = Literal["corpus", "ledger", "index", "tombstones"]

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from xxhash import xxh3_64_hexdigest
 
-from models.errors import InputError
-from pipeline.corpus import layout
-from pipeline.storage import Storage
-from pipeline.storage.backend import LOCK_NAME
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.storage import Storage
+from lpdata.pipeline.storage.backend import LOCK_NAME
 
 
 def check_own_folder(root: str, storage: Storage) -> None:

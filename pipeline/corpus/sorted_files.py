@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from models.errors import LpdataError
-from pipeline.batches import conform, rebatch
-from pipeline.corpus.manifest import FileKind, StoredFile
-from pipeline.storage import Storage
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.corpus.manifest import FileKind, StoredFile
+from lpdata.pipeline.records.batches import conform, rebatch
+from lpdata.pipeline.storage import Storage
 
 _ROW_GROUP_BYTES = 16 << 20
 _REPETITIVE = ["site", "source_file", "language", "stage", "rule", "duplicate_dump"]

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from models.errors import InputError
-from pipeline.corpus import layout
-from pipeline.corpus.lineage import is_stale
-from pipeline.corpus.manifest import Manifest
-from pipeline.corpus.ownership import write_card
-from pipeline.insights import Insights
-from pipeline.report import render_card, render_report
-from pipeline.storage import Lock, Storage
-from stages.removed import read_entries
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.insights import Insights
+from lpdata.pipeline.corpus.lineage import is_stale
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.ownership import write_card
+from lpdata.pipeline.report import render_card, render_report
+from lpdata.pipeline.storage import Lock, Storage
+from lpdata.stages.removed import read_entries
 
 _PUBLISH_RECORD = f"{layout.STAGING}/publish.json"
 THREADS = 16

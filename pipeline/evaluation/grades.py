@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from models.errors import InputError
-from pipeline.evaluation.measures import Measures
-from pipeline.evaluation.rules import rule_tables
-from pipeline.evaluation.tables import Figures, Tables, accuracy
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.evaluation.measures import Measures
+from lpdata.pipeline.evaluation.rules import rule_tables
+from lpdata.pipeline.evaluation.tables import Figures, Tables, accuracy
 
 
 def evaluate_grades(grades: NDArray[np.float64], measures: Measures, stage: str, pass_mark: float | None) -> Tables:

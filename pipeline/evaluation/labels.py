@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.domain import OTHER
-from pipeline.evaluation.measures import Measures
-from pipeline.evaluation.tables import Figures, Tables, accuracy
-from stages.base import Mask
+from lpdata.models.domain import OTHER
+from lpdata.pipeline.evaluation.measures import Measures
+from lpdata.pipeline.evaluation.tables import Figures, Tables, accuracy
+from lpdata.stages.base import Mask
 
 STEPS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 

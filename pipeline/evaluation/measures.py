@@ -9,15 +9,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pipeline.config import Config
-from pipeline.scoring import Scorer
-from stages.base import Mask
-from stages.domain import Domain
-from stages.extract import Extract
-from stages.heuristics import Heuristics, Notices
-from stages.language import Language
-from stages.quality import Quality
-from stages.uniblock import Uniblock
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.scoring.scorer import Scorer
+from lpdata.stages.base import Mask
+from lpdata.stages.domain import Domain
+from lpdata.stages.extract import Extract
+from lpdata.stages.heuristics import Heuristics, Notices
+from lpdata.stages.language import Language
+from lpdata.stages.quality import Quality
+from lpdata.stages.uniblock import Uniblock
 
 BATCH_ROWS = 256
 

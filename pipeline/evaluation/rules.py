@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.evaluation.measures import Measures, Verdicts
-from pipeline.evaluation.tables import Figures, Tables, share
-from stages.base import Mask
+from lpdata.pipeline.evaluation.measures import Measures, Verdicts
+from lpdata.pipeline.evaluation.tables import Figures, Tables, share
+from lpdata.stages.base import Mask
 
 Describe = Callable[[Mask], Figures]  # from which documents are kept, to the cells of a row
 DROPPED_SHARES = np.array([0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from stages.base import Mask
+from lpdata.stages.base import Mask
 
 Cell = str | int | float | None
 Figures = dict[str, Cell]

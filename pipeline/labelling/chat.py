@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 import requests
 
-from models.errors import InputError, LpdataError
-from pipeline.storage import StorageSettings, is_http, redact
-from pipeline.storage.retry import ThrottledError, TransientError, retry, root_cause
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.storage import StorageSettings, is_http, redact
+from lpdata.pipeline.storage.retry import ThrottledError, TransientError, retry, root_cause
 
 _ROUTE = "/chat/completions"
 _ABOUT_THE_DOCUMENT = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from models.errors import InputError
+from lpdata.models.support.errors import InputError
 
 DEFAULT_CLASSES = Path(__file__).parents[2] / "conf" / "classes.yaml"
 

@@ -12,12 +12,12 @@ from rich.console import Console
 from rich.progress import track
 from xxhash import xxh3_64_hexdigest
 
-from models.errors import LpdataError
-from models.formats import Row
-from pipeline.labelling.chat import Chat, RefusedError
-from pipeline.labelling.classes import Classes
-from pipeline.labelling.journal import open_journal
-from stages.pii import PiiSettings, mask
+from lpdata.models.support.errors import LpdataError
+from lpdata.models.support.formats import Row
+from lpdata.pipeline.labelling.chat import Chat, RefusedError
+from lpdata.pipeline.labelling.classes import Classes
+from lpdata.pipeline.labelling.journal import open_journal
+from lpdata.stages.pii import PiiSettings, mask
 
 TRIAL_DOCUMENTS = 20  # if none of the first gets a label, the rest are not paid for
 

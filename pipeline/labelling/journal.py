@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from models.errors import InputError, LpdataError
-from models.formats import Row
-from pipeline.storage.local import explained
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.models.support.formats import Row
+from lpdata.pipeline.storage.local import explained
 
 
 class Journal:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_64_intdigest
 
-from models.formats import Row
+from lpdata.models.support.formats import Row
 
 
 def sample_rows(rows: Iterable[Row], size: int, seed: int) -> list[Row]:

@@ -1,1 +1,1 @@
-"""The passes over a dump: extract, clean, select and write. Each is one or two jobs for `pipeline.spark`."""
+"""The passes over a dump: extract, clean, select and write. Each is one or two jobs for `lpdata.pipeline.spark`."""

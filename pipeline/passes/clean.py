@@ -7,15 +7,15 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.batches import conform, rebatch, with_columns
-from pipeline.passes.context import Context
-from pipeline.passes.sites import find_giants, to_site_groups, whole_groups, without_groups
-from pipeline.passes.work import Finished, Piece, Workspace
-from pipeline.recipe import Recipe, fingerprint_of
-from pipeline.schema import DOCUMENT, EXTRACTED
-from pipeline.sieve import sift
-from pipeline.spark import Phase
-from pipeline.tally import Tally
+from lpdata.pipeline.passes.context import Context
+from lpdata.pipeline.passes.sieve import sift
+from lpdata.pipeline.passes.sites import find_giants, to_site_groups, whole_groups, without_groups
+from lpdata.pipeline.passes.work import Finished, Piece, Workspace
+from lpdata.pipeline.recipe import Recipe, fingerprint_of
+from lpdata.pipeline.records.batches import conform, rebatch, with_columns
+from lpdata.pipeline.records.schema import DOCUMENT, EXTRACTED
+from lpdata.pipeline.spark import Phase
+from lpdata.pipeline.spark.tally import Tally
 
 
 def clean(context: Context, extracted: Finished) -> Finished:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pipeline.config import Config
-from pipeline.corpus import layout
-from pipeline.corpus.store import Corpus
-from pipeline.passes.work import Finished, Workspace
-from pipeline.recipe import Recipe
-from pipeline.spark import Engine
-from pipeline.spark.shipping import check_shared, ship
-from pipeline.tally import Tally
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.passes.work import Finished, Workspace
+from lpdata.pipeline.recipe import Recipe
+from lpdata.pipeline.spark import Engine
+from lpdata.pipeline.spark.shipping import check_shared, ship
+from lpdata.pipeline.spark.tally import Tally
 
 _LEAST_TASK_BYTES = 2 << 20
 _KEY_BYTES = 120  # of a key with its document's id and signature, roughly

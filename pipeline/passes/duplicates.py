@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pipeline.batches import conform, is_null, join, rebatch, with_columns
-from pipeline.corpus.index import EXACT, INDEX, KEY_SOURCES, DumpIndex, key_ranges, keyed
-from pipeline.passes.work import Piece, Workspace
-from pipeline.spark import Phase, addressed
-from pipeline.tally import Tally
-from stages.minhash import similarity
+from lpdata.pipeline.corpus.index import EXACT, INDEX, KEY_SOURCES, DumpIndex, key_ranges, keyed
+from lpdata.pipeline.passes.work import Piece, Workspace
+from lpdata.pipeline.records.batches import conform, is_null, join, rebatch, with_columns
+from lpdata.pipeline.spark import Phase, addressed
+from lpdata.pipeline.spark.tally import Tally
+from lpdata.stages.minhash import similarity
 
 _ROW_BITS = 32  # a place is the number of a file of pass 2, then that of a row in it
 _PUBLISHED = -(2**62)  # a rank before that of any length

@@ -10,21 +10,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from models.errors import InputError, LpdataError
-from models.text import Utf8
-from pipeline.assets import fingerprint
-from pipeline.batches import conform, with_columns
-from pipeline.identity import hash_texts, make_ids
-from pipeline.passes.context import Context
-from pipeline.passes.sites import SITE_BOUND, site_sizes
-from pipeline.passes.work import Finished, Workspace
-from pipeline.readers import read_records
-from pipeline.recipe import Step, fingerprint_of
-from pipeline.schema import DOCUMENT
-from pipeline.sieve import sift
-from pipeline.sources import Shard
-from pipeline.spark import Phase
-from pipeline.tally import Tally
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.models.support.text import Utf8
+from lpdata.pipeline.config.assets import fingerprint
+from lpdata.pipeline.inputs.readers import read_records
+from lpdata.pipeline.inputs.sources import Shard
+from lpdata.pipeline.passes.context import Context
+from lpdata.pipeline.passes.sieve import sift
+from lpdata.pipeline.passes.sites import SITE_BOUND, site_sizes
+from lpdata.pipeline.passes.work import Finished, Workspace
+from lpdata.pipeline.recipe import Step, fingerprint_of
+from lpdata.pipeline.records.batches import conform, with_columns
+from lpdata.pipeline.records.ids import hash_texts, make_ids
+from lpdata.pipeline.records.schema import DOCUMENT
+from lpdata.pipeline.spark import Phase
+from lpdata.pipeline.spark.tally import Tally
 
 
 class _Unreachable(Exception):

@@ -8,18 +8,18 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.batches import count_values, is_null
-from pipeline.corpus.index import DumpIndex
-from pipeline.corpus.manifest import Manifest
-from pipeline.insights import Insights
-from pipeline.passes.context import Context
-from pipeline.passes.duplicates import Comparison, Verdicts
-from pipeline.passes.work import Finished, Piece, Workspace
-from pipeline.recipe import Step, fingerprint_of
-from pipeline.schema import DOCUMENT, extended
-from pipeline.sieve import sift
-from pipeline.spark import Phase
-from pipeline.tally import Tally
+from lpdata.pipeline.corpus.index import DumpIndex
+from lpdata.pipeline.corpus.insights import Insights
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.passes.context import Context
+from lpdata.pipeline.passes.duplicates import Comparison, Verdicts
+from lpdata.pipeline.passes.sieve import sift
+from lpdata.pipeline.passes.work import Finished, Piece, Workspace
+from lpdata.pipeline.recipe import Step, fingerprint_of
+from lpdata.pipeline.records.batches import count_values, is_null
+from lpdata.pipeline.records.schema import DOCUMENT, extended
+from lpdata.pipeline.spark import Phase
+from lpdata.pipeline.spark.tally import Tally
 
 
 def select(context: Context, cleaned: Finished, history: Sequence[Manifest]) -> Finished:

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.batches import BATCH_BYTES, is_null, join, rebatch, with_columns
-from pipeline.identity import hash_texts, id_numbers, range_of
-from pipeline.passes.work import Finished, Piece, Workspace
-from pipeline.spark import Engine, Phase, addressed
-from pipeline.tally import Tally
+from lpdata.pipeline.passes.work import Finished, Piece, Workspace
+from lpdata.pipeline.records.batches import BATCH_BYTES, is_null, join, rebatch, with_columns
+from lpdata.pipeline.records.ids import hash_texts, id_numbers, range_of
+from lpdata.pipeline.spark import Engine, Phase, addressed
+from lpdata.pipeline.spark.tally import Tally
 
 SITE_BOUND = "largest site"  # summed over the shards, so no site can be larger
 _SIZES = pa.schema([("site", pa.string()), ("text_bytes", pa.int64())])

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pipeline.batches import rebatch
-from pipeline.storage import Storage
-from pipeline.tally import Tally, WorkFile
+from lpdata.pipeline.records.batches import rebatch
+from lpdata.pipeline.spark.tally import Tally, WorkFile
+from lpdata.pipeline.storage import Storage
 
 ROW_BYTES = 200  # of a record beside its text, roughly
 _TALLY = b"lpdata.tally"

@@ -12,20 +12,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.batches import count_values, is_null
-from pipeline.corpus import layout
-from pipeline.corpus.index import INDEX, KEY_SOURCES, key_ranges, keyed
-from pipeline.corpus.sorted_files import write_sorted
-from pipeline.identity import id_numbers, range_of
-from pipeline.insights import DROPPED_EXAMPLES
-from pipeline.passes.context import Context
-from pipeline.passes.duplicates import starts_run
-from pipeline.passes.select import cells_of
-from pipeline.passes.work import ROW_BYTES, Finished, Piece, Workspace
-from pipeline.sampling import examples
-from pipeline.schema import CORPUS, LEDGER, extended
-from pipeline.spark import Phase, addressed
-from pipeline.tally import Tally
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.index import INDEX, KEY_SOURCES, key_ranges, keyed
+from lpdata.pipeline.corpus.insights import DROPPED_EXAMPLES
+from lpdata.pipeline.corpus.sorted_files import write_sorted
+from lpdata.pipeline.passes.context import Context
+from lpdata.pipeline.passes.duplicates import starts_run
+from lpdata.pipeline.passes.sampling import examples
+from lpdata.pipeline.passes.select import cells_of
+from lpdata.pipeline.passes.work import ROW_BYTES, Finished, Piece, Workspace
+from lpdata.pipeline.records.batches import count_values, is_null
+from lpdata.pipeline.records.ids import id_numbers, range_of
+from lpdata.pipeline.records.schema import CORPUS, LEDGER, extended
+from lpdata.pipeline.spark import Phase, addressed
+from lpdata.pipeline.spark.tally import Tally
 
 _LEDGER = "ledger"  # in place of a `language/domain`
 

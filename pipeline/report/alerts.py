@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from models.folder import BUNDLED_PREFIX
-from pipeline.corpus.manifest import Manifest
+from lpdata.models.support.folder import BUNDLED_PREFIX
+from lpdata.pipeline.corpus.manifest import Manifest
 
 BUNDLED_DOMAINS = ("finance", "law", "medical")
 MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/other_domain"}

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from pipeline.corpus.manifest import Manifest
-from pipeline.report.rendering import render
-from pipeline.storage import is_http
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.report.rendering import render
+from lpdata.pipeline.storage import is_http
 
 NAMED_INPUTS = 3
 

@@ -5,7 +5,7 @@ from itertools import accumulate, count
 from math import isfinite
 from typing import NamedTuple
 
-from pipeline.insights import Histogram
+from lpdata.pipeline.corpus.insights import Histogram
 
 MOST_BARS = 52
 TAIL = 0.01  # a few garbled pages score thousands below the rest, so the lowest share one bar

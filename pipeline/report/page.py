@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.corpus.manifest import Manifest
-from pipeline.insights import Insights
-from pipeline.report.alerts import expected_domains, warnings
-from pipeline.report.histograms import chart_of
-from pipeline.report.rendering import render
-from pipeline.schema import SCORES
+from lpdata.pipeline.corpus.insights import Insights
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.records.schema import SCORES
+from lpdata.pipeline.report.alerts import expected_domains, warnings
+from lpdata.pipeline.report.histograms import chart_of
+from lpdata.pipeline.report.rendering import render
 
 SHOWN_DUMPS = 24
 SHOWN_SITES = 15

@@ -1,5 +1,5 @@
 """All that lpdata asks of Spark: to schedule tasks, and to shuffle rows between them."""
 
-from pipeline.spark.engine import Engine, Phase, addressed
+from lpdata.pipeline.spark.engine import Engine, Phase, addressed
 
 __all__ = ["Engine", "Phase", "addressed"]

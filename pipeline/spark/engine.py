@@ -18,11 +18,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from models.errors import InputError, LpdataError
-from pipeline.batches import conform, with_columns
-from pipeline.progress import Progress
-from pipeline.spark.session import spark_session
-from pipeline.tally import Tally
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.records.batches import conform, with_columns
+from lpdata.pipeline.spark.progress import Progress
+from lpdata.pipeline.spark.session import spark_session
+from lpdata.pipeline.spark.tally import Tally
 
 if TYPE_CHECKING:
     from pyspark import Accumulator, Broadcast
@@ -107,7 +107,7 @@ class Engine(ExitStack):
     def _explain(self, error: Exception) -> LpdataError:
         """Spark hands on a task's exception as text."""
         message = str(error)
-        if own := re.findall(r"models\.errors\.(InputError|LpdataError): (.*)", message):
+        if own := re.findall(r"models\.support\.errors\.(InputError|LpdataError): (.*)", message):
             return (InputError if own[-1][0] == "InputError" else LpdataError)(own[-1][1])
         with self._log.open("a") as log:
             print(message, file=log)

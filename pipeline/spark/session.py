@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from models.errors import InputError, LpdataError
+from lpdata.models.support.errors import InputError, LpdataError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

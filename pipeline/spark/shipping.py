@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from models.errors import InputError
-from models.folder import BUNDLED_PREFIX
-from pipeline.plugins import pack_plugins
-from pipeline.recipe import Recipe, Step
-from pipeline.spark.engine import Engine, Phase
-from pipeline.storage import Storage, is_local
-from pipeline.tally import Tally
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import BUNDLED_PREFIX
+from lpdata.pipeline.config.plugins import pack_plugins
+from lpdata.pipeline.recipe import Recipe, Step
+from lpdata.pipeline.spark.engine import Engine, Phase
+from lpdata.pipeline.spark.tally import Tally
+from lpdata.pipeline.storage import Storage, is_local
 
 
 def ship(recipe: Recipe, engine: Engine) -> Recipe:

@@ -1,8 +1,8 @@
 """All file access: local disk, S3 and read-only HTTP behind one class."""
 
-from pipeline.storage.addresses import absolute, is_http, is_local, redact
-from pipeline.storage.backend import Entry, Lock
-from pipeline.storage.settings import StorageSettings
-from pipeline.storage.storage import Storage
+from lpdata.pipeline.storage.addresses import absolute, is_http, is_local, redact
+from lpdata.pipeline.storage.backend import Entry, Lock
+from lpdata.pipeline.storage.settings import StorageSettings
+from lpdata.pipeline.storage.storage import Storage
 
 __all__ = ["Entry", "Lock", "Storage", "StorageSettings", "absolute", "is_http", "is_local", "redact"]

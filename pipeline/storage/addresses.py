@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import unquote
 
-from models.errors import InputError
+from lpdata.models.support.errors import InputError
 
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://")
 # The second branch is a password with a slash in it, as AWS secrets have: what follows its colon is no port.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from typing import BinaryIO, NamedTuple, Protocol
 
-from models.errors import LpdataError
+from lpdata.models.support.errors import LpdataError
 
 LOCK_NAME = ".lpdata.lock"
 

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 import urllib3
 
-from models.errors import LpdataError
-from pipeline.storage.addresses import redact
-from pipeline.storage.retry import TransientError, retry, root_cause
-from pipeline.storage.settings import StorageSettings
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.storage.addresses import redact
+from lpdata.pipeline.storage.retry import TransientError, retry, root_cause
+from lpdata.pipeline.storage.settings import StorageSettings
 
 BUFFER_BYTES = 1 << 17
 SMALL_BYTES = 1 << 20  # reading this much costs less than another request

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from models.errors import LpdataError
-from pipeline.storage.addresses import join
-from pipeline.storage.backend import LOCK_NAME, in_use, lock_lost, this_process
-from pipeline.storage.retry import TransientError, retry, root_cause
-from pipeline.storage.s3_client import BREAKS, S3Client, locate
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.storage.addresses import join
+from lpdata.pipeline.storage.backend import LOCK_NAME, in_use, lock_lost, this_process
+from lpdata.pipeline.storage.retry import TransientError, retry, root_cause
+from lpdata.pipeline.storage.s3_client import BREAKS, S3Client, locate
 
 BEATS_PER_LEASE = 6
 

@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from models.errors import LpdataError
-from pipeline.storage.addresses import join
-from pipeline.storage.backend import LOCK_NAME, Children, Entry, Lock, in_use, lock_lost, this_process
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.storage.addresses import join
+from lpdata.pipeline.storage.backend import LOCK_NAME, Children, Entry, Lock, in_use, lock_lost, this_process
 
 UNFINISHED = ".lpdata-unfinished-"
 BUFFER_BYTES = 1 << 17

@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from models.errors import LpdataError
-from pipeline.storage.addresses import redact
-from pipeline.storage.settings import StorageSettings
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.storage.addresses import redact
+from lpdata.pipeline.storage.settings import StorageSettings
 
 Result = TypeVar("Result")
 FIRST_PAUSE_SECONDS = 0.1

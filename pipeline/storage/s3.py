@@ -7,14 +7,14 @@ from typing import Any, BinaryIO, cast
 
 from boto3.s3.transfer import TransferConfig
 
-from models.errors import LpdataError
-from pipeline.storage.addresses import join
-from pipeline.storage.backend import LOCK_NAME, Children, Entry, Lock
-from pipeline.storage.download import Response, open_download
-from pipeline.storage.lease import Lease
-from pipeline.storage.s3_client import BREAKS, S3Client, locate, split
-from pipeline.storage.settings import StorageSettings
-from pipeline.storage.upload import Upload
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.storage.addresses import join
+from lpdata.pipeline.storage.backend import LOCK_NAME, Children, Entry, Lock
+from lpdata.pipeline.storage.download import Response, open_download
+from lpdata.pipeline.storage.lease import Lease
+from lpdata.pipeline.storage.s3_client import BREAKS, S3Client, locate, split
+from lpdata.pipeline.storage.settings import StorageSettings
+from lpdata.pipeline.storage.upload import Upload
 
 COPY = TransferConfig(multipart_threshold=5 << 30, multipart_chunksize=1 << 30, use_threads=False)  # CopyObject's limit
 

@@ -9,10 +9,10 @@ import boto3
 from botocore import exceptions
 from botocore.config import Config
 
-from models.errors import InputError, LpdataError
-from pipeline.storage.download import changed
-from pipeline.storage.retry import RateLimit, ThrottledError, TransientError, retry, root_cause
-from pipeline.storage.settings import StorageSettings
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.storage.download import changed
+from lpdata.pipeline.storage.retry import RateLimit, ThrottledError, TransientError, retry, root_cause
+from lpdata.pipeline.storage.settings import StorageSettings
 
 COMMON_CRAWL = "commoncrawl"
 CONNECTIONS = 32

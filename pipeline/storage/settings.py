@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from stages.base import Section
+from lpdata.stages.base import Section
 
 
 class StorageSettings(Section):

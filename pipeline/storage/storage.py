@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import BinaryIO
 
-from models.errors import InputError
-from pipeline.storage.addresses import is_http, is_local, join, redact
-from pipeline.storage.backend import Backend, Children, Entry, Lock, Source
-from pipeline.storage.local import LocalDisk
-from pipeline.storage.settings import StorageSettings
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.storage.addresses import is_http, is_local, join, redact
+from lpdata.pipeline.storage.backend import Backend, Children, Entry, Lock, Source
+from lpdata.pipeline.storage.local import LocalDisk
+from lpdata.pipeline.storage.settings import StorageSettings
 
 _connecting = threading.Lock()
 
@@ -97,13 +97,13 @@ class Storage:
 @cache
 def _web(storage: Storage, process: int) -> Source:
     """Cached by process, because a forked child must not use its parent's connections."""
-    from pipeline.storage.web import Web
+    from lpdata.pipeline.storage.web import Web
 
     return Web(storage.settings, storage.workers)
 
 
 @cache
 def _s3(storage: Storage, process: int) -> Backend:
-    from pipeline.storage.s3 import S3
+    from lpdata.pipeline.storage.s3 import S3
 
     return S3(storage.settings, storage.workers)

@@ -5,9 +5,9 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from models.errors import LpdataError
-from pipeline.storage.retry import TransientError
-from pipeline.storage.s3_client import S3Client, locate
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.storage.retry import TransientError
+from lpdata.pipeline.storage.s3_client import S3Client, locate
 
 PART_BYTES = 16 << 20  # S3 takes 10,000 parts, so a file can have 156 GiB
 

@@ -8,12 +8,12 @@ from typing import BinaryIO
 
 import requests
 
-from models.errors import InputError, LpdataError
-from pipeline.storage.addresses import redact
-from pipeline.storage.backend import Entry
-from pipeline.storage.download import Response, changed, open_download
-from pipeline.storage.retry import RateLimit, ThrottledError, TransientError, retry, root_cause
-from pipeline.storage.settings import StorageSettings
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.storage.addresses import redact
+from lpdata.pipeline.storage.backend import Entry
+from lpdata.pipeline.storage.download import Response, changed, open_download
+from lpdata.pipeline.storage.retry import RateLimit, ThrottledError, TransientError, retry, root_cause
+from lpdata.pipeline.storage.settings import StorageSettings
 
 
 class Web:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Manifest
 from scripts.bench.crawls import Crawl, Shards
 from scripts.bench.markdown import start_table
 from scripts.bench.peer import Peer

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import typer
 
-from pipeline.config import load_config
-from pipeline.storage import Storage
+from lpdata.pipeline.config.settings import load_config
+from lpdata.pipeline.storage import Storage
 from scripts.bench import generated
 from scripts.bench.markdown import start_table
 from scripts.bench.usage import CORES, LPDATA, measure

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Manifest
 from scripts.bench import generated
 from scripts.bench.markdown import start_table
 from scripts.bench.usage import CORES, Usage, measure_run

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Manifest
 
 CORES = len(os.sched_getaffinity(0))
 LPDATA = Path(sys.executable).with_name("lpdata")

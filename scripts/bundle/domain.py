@@ -7,11 +7,11 @@ import pyarrow as pa
 import typer
 from xxhash import xxh3_64_hexdigest
 
-from models.datasets import read_rows, read_table
-from models.domain import OTHER
-from models.domain.training import BACKGROUND, BORDERLINE, SAMPLE, UNLABELLED, train, weighted
-from models.folder import BUNDLED
-from models.formats import Row
+from lpdata.models.domain import OTHER
+from lpdata.models.domain.training import BACKGROUND, BORDERLINE, SAMPLE, UNLABELLED, train, weighted
+from lpdata.models.support.datasets import read_rows, read_table
+from lpdata.models.support.folder import BUNDLED
+from lpdata.models.support.formats import Row
 
 LABELS = Path(__file__).parent / "domain_labels"
 SITE_TERMS = ("weborganizer_legal_notices", "site-terms")  # a site's own terms or privacy page is not law

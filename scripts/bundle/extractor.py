@@ -5,9 +5,9 @@ from pathlib import Path
 
 import typer
 
-from models.extractor.training import train
-from models.folder import BUNDLED
-from pipeline.config import load_config
+from lpdata.models.extractor.training import train
+from lpdata.models.support.folder import BUNDLED
+from lpdata.pipeline.config.settings import load_config
 
 
 def main(data: Path) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import typer
 
-from models import language
-from models.datasets import read_table
-from models.folder import BUNDLED
+from lpdata.models import language
+from lpdata.models.support.datasets import read_table
+from lpdata.models.support.folder import BUNDLED
 
 COLUMNS = ["text", "label", "url"]
 PASSAGES_PER_FILE = 200

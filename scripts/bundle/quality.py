@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import typer
 
-from models.datasets import read_table
-from models.folder import BUNDLED
-from models.quality.examples import GRADED, JUNK, KEEP, SAMPLE, as_examples
-from models.quality.teacher import ORDER, VOCABULARY, Teacher
-from models.quality.training import train
+from lpdata.models.quality.examples import GRADED, JUNK, KEEP, SAMPLE, as_examples
+from lpdata.models.quality.teacher import ORDER, VOCABULARY, Teacher
+from lpdata.models.quality.training import train
+from lpdata.models.support.datasets import read_table
+from lpdata.models.support.folder import BUNDLED
 
 PASS_MARKS = {"en": 2.5, "ko": 2}  # FineWeb-Edu's cut, and the rubric's "coherent"
 PAGES_PER_SOURCE = 400

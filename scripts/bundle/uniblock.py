@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import typer
 
-from models.datasets import read_table
-from models.folder import BUNDLED
-from models.uniblock.training import Recipe, coverage, train
+from lpdata.models.support.datasets import read_table
+from lpdata.models.support.folder import BUNDLED
+from lpdata.models.uniblock.training import Recipe, coverage, train
 
 TEXTS_PER_SOURCE = 600
 ADDED_SHARE = 0.1

@@ -24,9 +24,9 @@ _LAYOUT = re.compile(r"[-|\x00-\x20\x7f-\xa0\xad\u2000-\u200b\u2028\u2029\u202f\
 
 def check(data: bytes) -> None:
     """The blocks hold the parser's text, in order, and every reference between the tables is in range."""
-    from models.extractor.blocks import ELEMENT, HINTS, HOLDER, PARENT, split_blocks
-    from models.extractor.prescan import prescan
-    from models.extractor.refusal import Limits, Refusal
+    from lpdata.models.extractor.blocks import ELEMENT, HINTS, HOLDER, PARENT, split_blocks
+    from lpdata.models.extractor.prescan import prescan
+    from lpdata.models.extractor.refusal import Limits, Refusal
 
     try:
         slim = prescan(data.decode(errors="ignore").encode(), Limits(1 << 20, 100, 100, 10_000))
@@ -49,12 +49,12 @@ def main() -> None:
         return function
 
     with (
-        patch("models.text.kernel", as_written),
+        patch("lpdata.models.support.text.kernel", as_written),
         patch("numba.njit", lambda **_: as_written),
-        atheris.instrument_imports(include=["models.extractor"]),
+        atheris.instrument_imports(include=["lpdata.models.extractor"]),
     ):
-        import models.extractor.blocks
-        import models.extractor.prescan  # noqa: F401
+        import lpdata.models.extractor.blocks
+        import lpdata.models.extractor.prescan  # noqa: F401
     with TemporaryDirectory() as seeds:
         for number, seed in enumerate(SEEDS):
             Path(seeds, str(number)).write_bytes(seed.encode())

@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
-from models.errors import InputError
+from lpdata.models.support.errors import InputError
 from scripts.sample import Page, write_warc
 
 
 def read(data: bytes) -> list[dict[str, object]] | None:
     """The file's rows, or None if it is refused. Any other exception is a finding."""
-    from pipeline.readers import read_records  # only once `main` has instrumented it
+    from lpdata.pipeline.inputs.readers import read_records  # only once `main` has instrumented it
 
     try:
         batches = list(read_records(BytesIO(data), "input", lambda _: None))
@@ -55,7 +55,7 @@ def main() -> None:
     import atheris
 
     with atheris.instrument_imports(include=["pipeline"]):
-        import pipeline.readers.parquet  # noqa: F401
+        import lpdata.pipeline.inputs.readers.parquet  # noqa: F401
     with TemporaryDirectory() as seeds:
         write_seeds(Path(seeds))
         atheris.Setup([*sys.argv, seeds], check)

@@ -1,5 +1,5 @@
 """Keep the text of benchmarks out of the corpus."""
 
-from stages.decontaminate.stage import Decontaminate, DecontaminateSettings
+from lpdata.stages.decontaminate.stage import Decontaminate, DecontaminateSettings
 
 __all__ = ["Decontaminate", "DecontaminateSettings"]

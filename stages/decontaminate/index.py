@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.text import Hashes, Offsets, split_words
-from stages.base import Mask
-from stages.shingles import Shingles
+from lpdata.models.support.text import Hashes, Offsets, split_words
+from lpdata.stages.base import Mask
+from lpdata.stages.support.shingles import Shingles
 
 _PASSAGES_AT_ONCE = 4096
 _MOST_PASSAGES = 10  # an n-gram in more is the benchmark's template, or a stock phrase of its field

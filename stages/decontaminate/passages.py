@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from models.formats import SUFFIXES, parse, uncompressed
-from models.text import normalise
+from lpdata.models.support.formats import SUFFIXES, parse, uncompressed
+from lpdata.models.support.text import normalise
 
 
 def read_passages(source: Path) -> list[str]:

@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from models.errors import InputError
-from models.folder import locate
-from models.text import split_words
-from stages.base import Asset, Outcome, Settings, Stage, at_most, by_language, for_language
-from stages.compiled import compile_once
-from stages.decontaminate.index import BenchmarkIndex, as_whole
-from stages.decontaminate.passages import read_passages
-from stages.shingles import Shingles
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import locate
+from lpdata.models.support.text import split_words
+from lpdata.stages.base import Asset, Outcome, Settings, Stage, at_most, by_language, for_language
+from lpdata.stages.decontaminate.index import BenchmarkIndex, as_whole
+from lpdata.stages.decontaminate.passages import read_passages
+from lpdata.stages.support.compiled import compile_once
+from lpdata.stages.support.shingles import Shingles
 
 BenchmarkName = Annotated[str, Field(pattern=r"^[\w.-]+$")]
 WordCount = Annotated[int, Field(ge=2, le=64)]

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.text import (
+from lpdata.models.support.text import (
     NO_WORD,
     SPACE,
     Bytes,
@@ -19,9 +19,9 @@ from models.text import (
     mix,
     read_character,
 )
-from stages.heuristics.repetition import repeats
-from stages.heuristics.sums import Measures, kept_offsets, ratio, totals
-from stages.heuristics.words import FULL_STOPS, UNAMBIGUOUS_STOPS, membership
+from lpdata.stages.heuristics.repetition import repeats
+from lpdata.stages.heuristics.sums import Measures, kept_offsets, ratio, totals
+from lpdata.stages.heuristics.words import FULL_STOPS, UNAMBIGUOUS_STOPS, membership
 
 SHORT_LINE = 30
 LONG_LINE = 150  # so long a line is a paragraph of prose, even if it ends in a byline or a source

@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from models.text import Offsets, Utf8
-from stages.base import Outcome, Stage
-from stages.heuristics.settings import HeuristicsSettings
-from stages.heuristics.sums import kept_offsets
+from lpdata.models.support.text import Offsets, Utf8
+from lpdata.stages.base import Outcome, Stage
+from lpdata.stages.heuristics.settings import HeuristicsSettings
+from lpdata.stages.heuristics.sums import kept_offsets
 
 # A number counts only straight after a word's closing punctuation: `[2006] FCA 981`, `at [23]` and `x[0]` are content.
 _CITATION_MARKS = r"""([^\s\]][.,;!?。]["”’]?)(?:\[\d{1,3}\])+| ?\[(?:edit|citation needed|편집|출처 필요)\]"""

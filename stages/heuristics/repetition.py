@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from models.text import Hashes, Offsets, Words, kernel, mix
-from stages.heuristics.sums import Measures, ratio, totals
+from lpdata.models.support.text import Hashes, Offsets, Words, kernel, mix
+from lpdata.stages.heuristics.sums import Measures, ratio, totals
 
 LONGEST_TOP, LONGEST = 4, 10
 

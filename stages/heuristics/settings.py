@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import AfterValidator, NonNegativeFloat, NonNegativeInt, StringConstraints
 
-from stages.base import Settings
+from lpdata.stages.base import Settings
 
 Value = TypeVar("Value")
 

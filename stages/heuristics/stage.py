@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from models.text import split_words
-from stages.base import Check, Outcome, Stage, at_least, at_most, by_language, for_language
-from stages.heuristics.lines import line_measures
-from stages.heuristics.repetition import ngram_measures
-from stages.heuristics.settings import HeuristicsSettings, Rule
-from stages.heuristics.sums import Measures
-from stages.heuristics.words import count_stop_words, mark_measures, real_words, word_measures
+from lpdata.models.support.text import split_words
+from lpdata.stages.base import Check, Outcome, Stage, at_least, at_most, by_language, for_language
+from lpdata.stages.heuristics.lines import line_measures
+from lpdata.stages.heuristics.repetition import ngram_measures
+from lpdata.stages.heuristics.settings import HeuristicsSettings, Rule
+from lpdata.stages.heuristics.sums import Measures
+from lpdata.stages.heuristics.words import count_stop_words, mark_measures, real_words, word_measures
 
 LAYOUT = ("alphabetic_words", "bullet_lines", "punctuated_lines", "short_lines", "duplicate_lines")
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.text import Offsets, kernel
+from lpdata.models.support.text import Offsets, kernel
 
 Measure = NDArray[Any]
 Measures = dict[str, Measure]

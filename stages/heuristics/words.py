@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from models.text import (
+from lpdata.models.support.text import (
     ALPHANUMERIC,
     CODE_POINTS,
     LETTER,
@@ -21,7 +21,7 @@ from models.text import (
     read_character,
     split_words,
 )
-from stages.heuristics.sums import Measure, Measures, kept_offsets, ratio, totals
+from lpdata.stages.heuristics.sums import Measure, Measures, kept_offsets, ratio, totals
 
 FULL_STOPS = ".!?"
 UNAMBIGUOUS_STOPS = "。！？।॥؟۔։።။។"  # these end a sentence even with no space after them

@@ -1,5 +1,5 @@
 """Line dedup within a site."""
 
-from stages.lines.stage import Lines, LinesSettings
+from lpdata.stages.lines.stage import Lines, LinesSettings
 
 __all__ = ["Lines", "LinesSettings"]

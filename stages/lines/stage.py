@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pydantic import Field
 
-from models.text import Bytes, Offsets, inlined, kernel
-from stages.base import Check, Mask, Outcome, Settings, Stage
-from stages.lines.table import DIGITS, DIVIDED, PROSE, LineTable
+from lpdata.models.support.text import Bytes, Offsets, inlined, kernel
+from lpdata.stages.base import Check, Mask, Outcome, Settings, Stage
+from lpdata.stages.lines.table import DIGITS, DIVIDED, PROSE, LineTable
 
 _MOST_STRAYS = 2  # lines of a page's own, such as a title or a timestamp, that a run can continue past
 _HEADING_BYTES = 48  # a longer line is no heading, and a shorter run past a stray is no menu

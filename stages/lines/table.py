@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from models.text import NO_WORD, Bytes, Hashes, Offsets, Utf8, extend_hash, kernel, mix
-from stages.base import Mask
+from lpdata.models.support.text import NO_WORD, Bytes, Hashes, Offsets, Utf8, extend_hash, kernel, mix
+from lpdata.stages.base import Mask
 
 PROSE, DIGITS, DIVIDED = 1, 2, 4  # a sentence or a long line; has a digit; has a menu's or a table's divider
 

@@ -1,5 +1,5 @@
 """Mask personal data."""
 
-from stages.pii.stage import Pii, PiiSettings, mask
+from lpdata.stages.pii.stage import Pii, PiiSettings, mask
 
 __all__ = ["Pii", "PiiSettings", "mask"]

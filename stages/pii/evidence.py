@@ -3,7 +3,7 @@
 import ipaddress
 import re
 
-from stages.pii.matching import Candidate
+from lpdata.stages.pii.matching import Candidate
 
 _PHONE_LABEL = (
     r"(?:\b(?:tel|(?:tele|cell)?phones?|ph|fax|facsimile|mobile|mob|cell|(?:call|dial)(?:ing)?|whatsapp|(?:hot|help)line|"

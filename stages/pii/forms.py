@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from stages.pii import evidence
-from stages.pii.matching import Candidate, Form, Kind
-from stages.pii.spots import DASHES, SPACES
+from lpdata.stages.pii import evidence
+from lpdata.stages.pii.matching import Candidate, Form, Kind
+from lpdata.stages.pii.spots import DASHES, SPACES
 
 _NAME = "A-Za-z0-9À-ÖØ-öø-ɏ"
 _AT = r"(?:[@＠]| ?[\[({](?i:at|@)[\])}] ?)"

@@ -5,7 +5,7 @@ Each finder returns a row of `start, end` byte positions for each span, in order
 
 import numpy as np
 
-from models.text import Bytes, Offsets, inlined, kernel, read_character
+from lpdata.models.support.text import Bytes, Offsets, inlined, kernel, read_character
 
 DASHES = "‐‑‒–—−－-"
 SPACES = " \u00a0\u2009\u202f\u3000"

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from models.text import Bytes, Offsets, Utf8
-from stages.base import Outcome, Settings, Stage
-from stages.pii.forms import ADDRESSES, NUMBERS
-from stages.pii.matching import CONTEXT, Form, Kind
-from stages.pii.spots import address_spots, number_spots
+from lpdata.models.support.text import Bytes, Offsets, Utf8
+from lpdata.stages.base import Outcome, Settings, Stage
+from lpdata.stages.pii.forms import ADDRESSES, NUMBERS
+from lpdata.stages.pii.matching import CONTEXT, Form, Kind
+from lpdata.stages.pii.spots import address_spots, number_spots
 
 _CONTEXT_BYTES = 3 * CONTEXT
 

@@ -1,5 +1,5 @@
 """The URL filter: blocklists and word rules."""
 
-from stages.url.stage import UrlFilter, UrlFilterSettings
+from lpdata.stages.url.stage import UrlFilter, UrlFilterSettings
 
 __all__ = ["UrlFilter", "UrlFilterSettings"]

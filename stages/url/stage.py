@@ -7,14 +7,14 @@ from typing import ClassVar
 
 import pyarrow as pa
 
-from models.folder import locate
-from stages.base import Asset, Check, Outcome, Settings, Stage
-from stages.compiled import compile_once
-from stages.sites.addresses import AddressList, covering_keys
-from stages.sites.lists import read_addresses
-from stages.sites.names import sites_of
-from stages.sites.parts import UrlParts
-from stages.url.words import Topic, names_topic
+from lpdata.models.support.folder import locate
+from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage
+from lpdata.stages.support.compiled import compile_once
+from lpdata.stages.support.sites.addresses import AddressList, covering_keys
+from lpdata.stages.support.sites.lists import read_addresses
+from lpdata.stages.support.sites.names import sites_of
+from lpdata.stages.support.sites.parts import UrlParts
+from lpdata.stages.url.words import Topic, names_topic
 
 
 class UrlFilterSettings(Settings):

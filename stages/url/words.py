@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stages.base import Mask
-from stages.sites.parts import UrlParts, unicode_host
+from lpdata.stages.base import Mask
+from lpdata.stages.support.sites.parts import UrlParts, unicode_host
 
 Topic = Literal["adult", "gambling"]
 

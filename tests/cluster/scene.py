@@ -4,7 +4,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
-from models.folder import locate
+from lpdata.models.support.folder import locate
 from tests import servers
 from tests.cluster.crawl import CRAWL, SHARDS, make_shard
 from tests.cluster.runs import LPDATA, Output, Run

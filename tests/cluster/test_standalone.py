@@ -15,7 +15,7 @@ from tests.cluster.standalone import CHECKOUT, Standalone
 
 pytestmark = pytest.mark.cluster
 PLUGIN = """
-from stages.base import Outcome, Stage
+from lpdata.stages.base import Outcome, Stage
 
 class Count(Stage):
     name = "count"

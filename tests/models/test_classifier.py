@@ -2,9 +2,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from models.classifier import Classifier, Training
-from models.errors import InputError
-from models.preparation import Preparation
+from lpdata.models.support.classifier import Classifier, Training
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.preparation import Preparation
 
 TEXTS = pa.array(["The bank raised its rates.", "The court heard the appeal."] * 50)
 LABELS = ["finance", "law"] * 50

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.datasets import read_table
-from models.errors import InputError
-from models.text import normalise
+from lpdata.models.support.datasets import read_table
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.text import normalise
 
 ROWS = [
     {"text": 'Rates rose; so, "bonds" fell.', "label": "finance", "score": 2.5},

@@ -6,11 +6,11 @@ import pyarrow as pa
 import pytest
 from typer.testing import CliRunner
 
-from models.classifier import Classifier
-from models.domain.features import Features
-from models.domain.training import PREPARATION
-from models.errors import InputError
-from pipeline.cli import build_app
+from lpdata.models.domain.features import Features
+from lpdata.models.domain.training import PREPARATION
+from lpdata.models.support.classifier import Classifier
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli import build_app
 
 WORDS = {
     "energy": ["turbine", "grid", "solar", "voltage", "reactor", "pipeline"],

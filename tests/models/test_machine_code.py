@@ -6,7 +6,7 @@ import pytest
 
 HELPERS = """
 import numpy as np
-from models.text import inlined
+from lpdata.models.support.text import inlined
 
 TABLE = np.array([0, {entry}])
 
@@ -17,7 +17,7 @@ def scale(value):
 KERNELS = """
 import numpy as np
 from helpers import scale
-from models.text import kernel
+from lpdata.models.support.text import kernel
 
 @kernel
 def scaled(value):

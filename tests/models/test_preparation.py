@@ -6,7 +6,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.preparation import LONGEST_WORD, Preparation
+from lpdata.models.support.preparation import LONGEST_WORD, Preparation
 
 ALPHABET = st.characters(max_codepoint=0x2FF) | st.sampled_from("법원은행 漢字かなДя😀\U00010400\u3000\n ")
 TEXTS = st.lists(st.text(ALPHABET, max_size=60) | st.text("ab c", max_size=60), max_size=5)

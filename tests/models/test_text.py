@@ -4,7 +4,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.text import NO_WORD, Utf8, normalise, split_words
+from lpdata.models.support.text import NO_WORD, Utf8, normalise, split_words
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.mixture import BayesianGaussianMixture
 
-from models.errors import InputError
-from models.uniblock import UniblockModel
-from models.uniblock.blocks import Blocks
-from models.uniblock.training import PAPER, Recipe, coverage, fit, train
+from lpdata.models.support.errors import InputError
+from lpdata.models.uniblock import UniblockModel
+from lpdata.models.uniblock.blocks import Blocks
+from lpdata.models.uniblock.training import PAPER, Recipe, coverage, fit, train
 
 DIGITS = "0030..0039; digits"
 UNICODE = Blocks.of_unicode([DIGITS])

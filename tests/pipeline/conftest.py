@@ -27,4 +27,4 @@ def two_dumps(spark, tmp_path_factory):
 
 @pytest.fixture
 def no_spark(monkeypatch):
-    monkeypatch.setattr("pipeline.spark.engine.spark_session", lambda *_: pytest.fail("Spark was started"))
+    monkeypatch.setattr("lpdata.pipeline.spark.engine.spark_session", lambda *_: pytest.fail("Spark was started"))

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from pipeline import assets
-from pipeline.config import DEFAULTS, load_config
-from pipeline.recipe import Recipe, fingerprint_of
-from pipeline.storage import Storage
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.config import assets
+from lpdata.pipeline.config.settings import DEFAULTS, load_config
+from lpdata.pipeline.recipe import Recipe, fingerprint_of
+from lpdata.pipeline.storage import Storage
 from tests.servers import CREDENTIALS, WebServer, moto
 
 

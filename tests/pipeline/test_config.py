@@ -1,7 +1,7 @@
 import pytest
 
-from models.errors import InputError
-from pipeline.config import DEFAULTS, load_config
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.config.settings import DEFAULTS, load_config
 
 
 @pytest.fixture

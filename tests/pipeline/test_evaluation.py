@@ -4,8 +4,8 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 from typer.testing import CliRunner
 
-from models.errors import InputError
-from pipeline.cli import build_app
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli import build_app
 
 ENGLISH = (
     "The court held that the contract was valid, and the tenant has to pay the rent that was agreed with the owner. "

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from pipeline.cli.explain import _printable
+from lpdata.pipeline.cli.explain import _printable
 from tests.corpus_kit import copy_of, explained, refusal, succeeded
 from tests.run_kit import corpus_of, ledger_of, lpdata
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.identity import id_prefix
+from lpdata.pipeline.records.ids import id_prefix
 from tests.corpus_kit import article, explained, run, succeeded, write_rows
 from tests.run_kit import corpus_of, ledger_of, lpdata, manifest_of
 

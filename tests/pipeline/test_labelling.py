@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from models.datasets import read_table
-from models.errors import InputError, LpdataError
-from pipeline.cli import label as label_command
-from pipeline.labelling.classes import DEFAULT_CLASSES, Classes
-from pipeline.labelling.journal import open_journal
-from pipeline.labelling.sample import sample_rows
+from lpdata.models.support.datasets import read_table
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.cli import label as label_command
+from lpdata.pipeline.labelling.classes import DEFAULT_CLASSES, Classes
+from lpdata.pipeline.labelling.journal import open_journal
+from lpdata.pipeline.labelling.sample import sample_rows
 
 TOPICS = {"bank": "finance", "법원": "law", "fever": "medical"}
 TEXTS = [f"{word} {number}" for word in TOPICS for number in range(10)]

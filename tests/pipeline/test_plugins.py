@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from models.errors import InputError
-from pipeline.config import Plugin, load_config
-from pipeline.plugins import code_checksum, load_plugins
-from pipeline.provenance import public_config, restored_config
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.config.plugins import code_checksum, load_plugins
+from lpdata.pipeline.config.provenance import public_config, restored_config
+from lpdata.pipeline.config.settings import Plugin, load_config
 from tests.corpus_kit import article, refusal, run, succeeded, write_rows
 from tests.run_kit import corpus_of, lpdata, manifest_of
 
@@ -19,7 +19,7 @@ IN_A_PACKAGE = """
 import numpy as np
 import pyarrow as pa
 from our_words import WORD
-from stages.base import Outcome, Stage
+from lpdata.stages.base import Outcome, Stage
 
 class Marks(Stage):
     name = "marks"

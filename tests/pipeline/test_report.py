@@ -9,12 +9,12 @@ from playwright.sync_api import sync_playwright
 from ruamel.yaml import YAML
 from selectolax.lexbor import LexborHTMLParser
 
-from pipeline.config import defaults
-from pipeline.corpus.manifest import CoveredShard, Manifest, StoredFile
-from pipeline.insights import Example, Histogram, Insights
-from pipeline.layers import merge
-from pipeline.report import render_card, render_report, warnings
-from pipeline.report.histograms import MOST_BARS, chart_of
+from lpdata.pipeline.config.layers import merge
+from lpdata.pipeline.config.settings import defaults
+from lpdata.pipeline.corpus.insights import Example, Histogram, Insights
+from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest, StoredFile
+from lpdata.pipeline.report import render_card, render_report, warnings
+from lpdata.pipeline.report.histograms import MOST_BARS, chart_of
 
 PARTS = [(language, domain) for language in ("en", "ko") for domain in ("finance", "law", "medical", "other")]
 FINISHED = datetime(2024, 3, 1, tzinfo=UTC)

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from pipeline.storage import Storage
+from lpdata.pipeline.storage import Storage
 from tests.corpus_kit import (
     NO_CRAWLS,
     copy_of,

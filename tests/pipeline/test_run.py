@@ -6,7 +6,7 @@ import random
 import pyarrow.parquet as pq
 import pytest
 
-from pipeline.identity import id_prefix
+from lpdata.pipeline.records.ids import id_prefix
 from scripts.sample import sample_pages, write_warc
 from tests.run_kit import corpus_of, ledger_of, lpdata, manifest_of
 

@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from pipeline.spark.session import spark_session
+from lpdata.pipeline.spark.session import spark_session
 
 
 def test_the_callers_session_is_used_and_left_running_from_any_thread(spark, tmp_path):

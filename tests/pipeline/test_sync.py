@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from pipeline.corpus.lineage import foundations_first, history_of, is_stale
-from pipeline.corpus.manifest import Manifest
-from pipeline.projection import Cluster, project
+from lpdata.pipeline.corpus.lineage import foundations_first, history_of, is_stale
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.evaluation.projection import Cluster, project
 from tests.corpus_kit import WITHOUT_MODELS, crawled_from, refusal, run, settings, shard, succeeded, sync, urls_of
 from tests.run_kit import lpdata, manifest_of
 from tests.servers import CommonCrawl

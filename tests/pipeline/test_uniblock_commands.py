@@ -6,8 +6,8 @@ import pytest
 from typer import Typer
 from typer.testing import CliRunner
 
-from models.errors import InputError
-from pipeline.cli import train_uniblock, uniblock
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli import train_uniblock, uniblock
 
 GOOD, POOR, BAD = "The court allowed the appeal in part.", "The court allowed the appeal ☃☃☃☃☃☃☃☃", "☃☃☃☃"
 LEFT, RIGHT = [GOOD, GOOD, BAD, POOR, BAD], [GOOD, BAD, GOOD, POOR, BAD]

@@ -2,9 +2,9 @@ from typing import get_args
 
 import numpy as np
 
-from pipeline.config import load_config
+from lpdata.pipeline.config.settings import load_config
+from lpdata.stages.heuristics.settings import Rule
 from scripts.fit_heuristics import PUBLISHED, fit, main, share_kept
-from stages.heuristics.settings import Rule
 
 
 def test_every_rule_has_a_published_threshold():

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.errors import InputError
-from stages.decontaminate import Decontaminate
+from lpdata.models.support.errors import InputError
+from lpdata.stages.decontaminate import Decontaminate
 from tests.stage_kit import batch, build, failures
 
 LONG = "A tenant who stays on after the lease has ended and keeps paying rent holds which kind of estate in the land?"

@@ -1,8 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from stages.domain import Domain
+from lpdata.models.support.errors import InputError
+from lpdata.stages.domain import Domain
 from tests.stage_kit import batch, build, failures
 
 ENGLISH = {

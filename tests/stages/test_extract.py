@@ -4,9 +4,9 @@ from functools import cache
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from pipeline.schema import RECORD
-from stages.extract import Extract
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.records.schema import RECORD
+from lpdata.stages.extract import Extract
 from tests.page_kit import ENGLISH, KOREAN, MENU, paragraphs, site_page
 from tests.stage_kit import build, failures
 

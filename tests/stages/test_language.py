@@ -5,9 +5,9 @@ import pyarrow as pa
 import pytest
 from typer.testing import CliRunner
 
-from models.errors import InputError
-from pipeline.cli import build_app
-from stages.language import CrawlerLanguage, Language
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli import build_app
+from lpdata.stages.language import CrawlerLanguage, Language
 from tests.stage_kit import batch, build, failures
 
 ENGLISH = "The central bank raised its policy rate, and said that inflation would stay high until next year."

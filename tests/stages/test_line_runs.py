@@ -7,8 +7,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stages.lines.stage import _count_pages, _edge_runs, _first_headings
-from stages.lines.table import DIGITS, DIVIDED, PROSE
+from lpdata.stages.lines.stage import _count_pages, _edge_runs, _first_headings
+from lpdata.stages.lines.table import DIGITS, DIVIDED, PROSE
 
 
 class Line(NamedTuple):

@@ -5,8 +5,8 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stages.lines import Lines
-from stages.lines.table import LineTable
+from lpdata.stages.lines import Lines
+from lpdata.stages.lines.table import LineTable
 from tests.stage_kit import batch, build, failures
 
 MENU = "Home | News | About us\nSign in\nSubscribe to the weekly letter"

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.text import NO_WORD, split_words
-from stages.minhash import MinHash, _minima, _summarise, similarity
-from stages.shingles import Shingles
+from lpdata.models.support.text import NO_WORD, split_words
+from lpdata.stages.minhash import MinHash, _minima, _summarise, similarity
+from lpdata.stages.support.shingles import Shingles
 from tests.stage_kit import batch, build
 
 STAGE = build(MinHash)

@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from stages.optout import OptOut
+from lpdata.stages.optout import OptOut
 from tests.stage_kit import batch, build, failures
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.text import Utf8
-from stages.pii import Pii, mask
-from stages.pii.spots import DASHES, SPACES, address_spots, number_spots
+from lpdata.models.support.text import Utf8
+from lpdata.stages.pii import Pii, mask
+from lpdata.stages.pii.spots import DASHES, SPACES, address_spots, number_spots
 from tests.stage_kit import batch, build
 
 # What stands in braces must be masked. The numbers are made up, or reserved for examples.

@@ -1,8 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from stages.quality import Quality
+from lpdata.models.support.errors import InputError
+from lpdata.stages.quality import Quality
 from tests.stage_kit import batch, build, failures
 
 LESSON = (

@@ -1,8 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from stages.removed import Removals, read_entries
+from lpdata.models.support.errors import InputError
+from lpdata.stages.removed import Removals, read_entries
 
 
 @pytest.mark.parametrize(

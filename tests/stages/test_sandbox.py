@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from stages.sandbox import Failure, Sandbox
+from lpdata.stages.support.sandbox import Failure, Sandbox
 
 MEMORY = 64 << 20
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process limits")
@@ -128,7 +128,7 @@ def test_a_busy_child_dies_with_its_parent(tmp_path):
     os.mkfifo(tmp_path / "alive")
     program = f"""
 import os, time
-from stages.sandbox import Sandbox
+from lpdata.stages.support.sandbox import Sandbox
 def linger(payload):
     os.write(os.open({str(tmp_path / "alive")!r}, os.O_WRONLY), b"!")
     time.sleep(100)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.errors import InputError
-from stages.sites import AddressList, read_addresses, sites_of
+from lpdata.models.support.errors import InputError
+from lpdata.stages.support.sites import AddressList, read_addresses, sites_of
 
 
 def matches(addresses, *urls):

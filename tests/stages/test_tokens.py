@@ -1,8 +1,8 @@
 import pytest
 from tokenizers import Padding, Tokenizer, Truncation, models, pre_tokenizers, processors
 
-from models.errors import InputError
-from stages.tokens import Tokens
+from lpdata.models.support.errors import InputError
+from lpdata.stages.tokens import Tokens
 from tests.stage_kit import batch, build
 
 

@@ -1,8 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from stages.uniblock import Uniblock
+from lpdata.models.support.errors import InputError
+from lpdata.stages.uniblock import Uniblock
 from tests.stage_kit import batch, build, failures
 
 ENGLISH = (

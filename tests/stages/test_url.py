@@ -1,8 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from stages.url import UrlFilter
+from lpdata.models.support.errors import InputError
+from lpdata.stages.url import UrlFilter
 from tests.stage_kit import batch, build, failures
 
 

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from models.extractor.page import directives
-from models.extractor.prescan import prescan
-from models.extractor.refusal import Refusal
-from models.extractor.tags import NAMES
+from lpdata.models.extractor.page import directives
+from lpdata.models.extractor.prescan import prescan
+from lpdata.models.extractor.refusal import Refusal
+from lpdata.models.extractor.tags import NAMES
 from scripts.fuzz.blocks import SEEDS, check
 from tests.page_kit import LIMITS, lines_of, parse
 

@@ -3,8 +3,8 @@ import gzip
 import brotli
 import pytest
 
-from models.extractor.decoding import to_utf8
-from models.extractor.refusal import Refusal
+from lpdata.models.extractor.decoding import to_utf8
+from lpdata.models.extractor.refusal import Refusal
 from tests.page_kit import ENGLISH, KOREAN, site_page
 
 PAGE = site_page([*KOREAN, "똠양꿍 가게"])

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.extractor.ancestry import common_ancestors, sum_of_ancestors, sum_of_descendants
-from models.extractor.features import NAMES
-from models.extractor.hashing import first_equal
-from models.extractor.linear import as_sparse_matrix
-from models.extractor.model import Evidence
-from models.extractor.tokens import BUCKETS
+from lpdata.models.extractor.ancestry import common_ancestors, sum_of_ancestors, sum_of_descendants
+from lpdata.models.extractor.features import NAMES
+from lpdata.models.extractor.hashing import first_equal
+from lpdata.models.extractor.linear import as_sparse_matrix
+from lpdata.models.extractor.model import Evidence
+from lpdata.models.extractor.tokens import BUCKETS
 from tests.page_kit import ENGLISH, lines_of, paragraphs, parse, site_page
 
 WEIGHTS = np.random.default_rng(0).normal(size=BUCKETS).astype(np.float32)

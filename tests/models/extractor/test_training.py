@@ -4,10 +4,10 @@ import random
 import numpy as np
 import pytest
 
-from models.errors import InputError
-from models.extractor.labels import label_blocks, word_f1
-from models.extractor.model import Extractor
-from models.extractor.network import Network
+from lpdata.models.extractor.labels import label_blocks, word_f1
+from lpdata.models.extractor.model import Extractor
+from lpdata.models.extractor.network import Network
+from lpdata.models.support.errors import InputError
 from tests.page_kit import ENGLISH, MENU, paragraphs, parse
 from tests.run_kit import lpdata
 

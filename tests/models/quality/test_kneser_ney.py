@@ -5,8 +5,8 @@ from itertools import chain
 import pyarrow as pa
 import pytest
 
-from models.errors import InputError
-from models.quality.kneser_ney import write_arpa
+from lpdata.models.quality.kneser_ney import write_arpa
+from lpdata.models.support.errors import InputError
 
 kenlm = pytest.importorskip("kenlm")
 

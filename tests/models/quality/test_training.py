@@ -7,10 +7,10 @@ import pytest
 from typer import Typer
 from typer.testing import CliRunner
 
-from models.errors import InputError
-from models.quality.kneser_ney import write_arpa
-from models.quality.model import QualityModel
-from pipeline.cli.train_quality import command
+from lpdata.models.quality.kneser_ney import write_arpa
+from lpdata.models.quality.model import QualityModel
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.cli.train_quality import command
 
 pytest.importorskip("kenlm")
 
@@ -78,7 +78,7 @@ def test_labelled_pages_overrule_the_teacher(files, tmp_path):
 
 
 def test_the_refinery_sees_text_as_fasttext_does(files, tmp_path):
-    from models.quality.refinement import Odds, Refinery
+    from lpdata.models.quality.refinement import Odds, Refinery
 
     train(tmp_path, **files("good", "bad", "sample"))
     model = QualityModel.load(tmp_path)

@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline import batches
-from pipeline.passes import duplicates
-from pipeline.tally import Tally
+from lpdata.pipeline import batches
+from lpdata.pipeline.passes import duplicates
+from lpdata.pipeline.spark.tally import Tally
 
 DOCUMENTS = st.lists(
     st.fixed_dictionaries(

@@ -4,8 +4,8 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.passes import sites
-from pipeline.passes.context import plan_tasks
+from lpdata.pipeline.passes import sites
+from lpdata.pipeline.passes.context import plan_tasks
 
 
 @given(st.lists(st.sampled_from([None, *"abcde"])), st.integers(1, 6), st.integers(4, 80))

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.storage import storage
+from lpdata.pipeline.storage import storage
 from tests import servers
 from tests.storage_kit import storage_with
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from models.errors import InputError
-from pipeline.storage import absolute, redact
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.storage import absolute, redact
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import resource
 
 import pytest
 
-from models.errors import LpdataError
+from lpdata.models.support.errors import LpdataError
 from tests.storage_kit import storage_with
 
 storage = storage_with()

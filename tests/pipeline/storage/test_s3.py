@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from models.errors import InputError, LpdataError
-from pipeline.storage import upload
-from pipeline.storage.s3_client import locate
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.storage import upload
+from lpdata.pipeline.storage.s3_client import locate
 from tests.servers import Fault
 from tests.storage_kit import storage_with
 

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from models.errors import LpdataError
-from pipeline.sources import find_shards
+from lpdata.models.support.errors import LpdataError
+from lpdata.pipeline.inputs.sources import find_shards
 from tests.storage_kit import NO_CRAWLS
 
 AWKWARD_NAMES = ["a b", "a+b", "a%20b", "a=b&c", "a?b#c", "판결문", "a.b", "a/b", "a0"]

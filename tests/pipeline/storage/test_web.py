@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from models.errors import InputError, LpdataError
-from pipeline.storage import retry
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.storage import retry
 from tests.servers import HOST, Fault, WebServer, free_port
 from tests.storage_kit import storage_with
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.text import ALPHANUMERIC, LETTER, character_classes, split_words
-from stages.heuristics.lines import BULLETS, LINE_ENDS, LONG_LINE, SHORT_LINE, line_measures
-from stages.heuristics.repetition import ngram_measures
-from stages.heuristics.words import (
+from lpdata.models.support.text import ALPHANUMERIC, LETTER, character_classes, split_words
+from lpdata.stages.heuristics.lines import BULLETS, LINE_ENDS, LONG_LINE, SHORT_LINE, line_measures
+from lpdata.stages.heuristics.repetition import ngram_measures
+from lpdata.stages.heuristics.words import (
     MISREAD_TRAILS,
     UNAMBIGUOUS_STOPS,
     count_stop_words,

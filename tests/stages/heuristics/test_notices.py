@@ -1,6 +1,6 @@
 import pytest
 
-from stages.heuristics import Notices
+from lpdata.stages.heuristics import Notices
 from tests.stage_kit import batch, build
 
 BANNER = "This website uses cookies to count its visitors."

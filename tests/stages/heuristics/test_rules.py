@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 from pydantic import ValidationError
 
-from stages.heuristics import Heuristics
-from stages.heuristics.settings import Rule
+from lpdata.stages.heuristics import Heuristics
+from lpdata.stages.heuristics.settings import Rule
 from tests.stage_kit import batch, build, failures
 
 PROSE = (

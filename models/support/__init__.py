@@ -1,0 +1,1 @@
+"""What several models share: errors, text kernels, file reading and the fastText classifier."""

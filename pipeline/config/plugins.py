@@ -1,0 +1,89 @@
+"""The user's own stages, named in the config as `module:Class`."""
+
+import inspect
+import re
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from types import GenericAlias
+from typing import Any, get_args
+
+from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import checksum
+from lpdata.pipeline.config.assets import fingerprint
+from lpdata.pipeline.config.settings import Config, Plugin, validated
+from lpdata.pipeline.records.schema import DOCUMENT, RECORD
+from lpdata.stages.base import Settings, Stage
+
+_OUR_PACKAGE = "lpdata"
+_RESERVED_COLUMNS = {*DOCUMENT.names, *RECORD.names, "dump", "similarity"} - {"text", "words", "domain", "domain_score"}
+
+
+def load_plugins(plugins: Sequence[Plugin]) -> Iterator[tuple[type[Stage[Any]], Settings]]:
+    taken = {"read", *Config.model_fields}
+    for plugin, kind in [(plugin, _import(plugin.stage)) for plugin in plugins]:
+        name = getattr(kind, "name", "")
+        if not re.fullmatch(r"[\w-]+", name) or name in taken:
+            raise InputError(f"plugin {plugin.stage} needs a `name` of one word that no other stage has")
+        if reserved := sorted(_RESERVED_COLUMNS & kind.columns.keys()):
+            raise InputError(f"plugin {plugin.stage} cannot set the column {reserved[0]}, which is lpdata's own")
+        taken.add(name)
+        yield kind, validated(_settings_type(kind), plugin.settings, prefix=f"plugins.{name}.")
+
+
+def code_checksum(kind: type[Stage[Any]]) -> str:
+    return fingerprint(sorted(map(checksum, {Path(inspect.getfile(kind)), *_sources(kind).values()})))
+
+
+def pack_plugins(kinds: Sequence[type[Stage[Any]]], scratch: Path) -> Path | None:
+    """A zip file for the executors' `sys.path`, if any of the stages is the user's."""
+    folder = scratch / f"lpdata-plugins-{secrets.token_hex(4)}"
+    for kind in kinds:
+        for name, file in _sources(kind).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / name)
+    return Path(shutil.make_archive(str(folder), "zip", folder)) if folder.exists() else None
+
+
+def _sources(kind: type[Stage[Any]]) -> dict[Path, Path]:
+    """By their import paths: the plugin's file unless it is in a package, and all from the working folder."""
+    if kind.__module__.partition(".")[0] == _OUR_PACKAGE:
+        return {}
+    own = Path(inspect.getfile(kind))
+    single = {Path(own.name): own} if own.stem == kind.__module__ else {}
+    return single | {file: file.absolute() for file in _imported_from_here()}
+
+
+def _imported_from_here() -> Iterator[Path]:
+    for name, module in list(sys.modules.items()):
+        if "." in name or name == _OUR_PACKAGE or not (spec := getattr(module, "__spec__", None)):
+            continue
+        if spec.origin == str(Path.cwd() / f"{name}.py"):
+            yield Path(f"{name}.py")
+        elif str(Path.cwd() / name) in (spec.submodule_search_locations or ()):
+            yield from Path(name).rglob("*.py")
+
+
+def _settings_type(kind: type[Stage[Any]]) -> type[Settings]:
+    """The `X` of `class Mine(Stage[X])`."""
+    bases: Sequence[GenericAlias] = getattr(kind, "__orig_bases__", ())
+    arguments = (argument for base in bases for argument in get_args(base))
+    return next((found for found in arguments if inspect.isclass(found) and issubclass(found, Settings)), Settings)
+
+
+def _import(name: str) -> type[Stage[Any]]:
+    if not re.fullmatch(r"\w[\w.]*(?<!\.py):\w+", name):
+        raise InputError(f"a plugin is named as module:Class, such as my_stages:NoCoupons, not {name}")
+    module, _, attribute = name.partition(":")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))  # last, so that nothing there shadows lpdata
+    try:
+        kind = getattr(import_module(module), attribute)
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise InputError(f"cannot load the plugin {name}: {error}") from None
+    if not (inspect.isclass(kind) and issubclass(kind, Stage)) or inspect.isabstract(kind):
+        raise InputError(f"plugin {name} must subclass lpdata.Stage and define `apply`")
+    return kind

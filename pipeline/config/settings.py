@@ -1,0 +1,138 @@
+"""One immutable config: the defaults, then the user's file, then each `--set`."""
+
+from collections.abc import Collection, Sequence
+from copy import deepcopy
+from difflib import get_close_matches
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from lpdata.models.support.errors import InputError
+from lpdata.pipeline.config.layers import Tree, is_per_language, merge, parse_override, read_layer, walk
+from lpdata.pipeline.inputs.commoncrawl import CommonCrawlSettings
+from lpdata.pipeline.storage import StorageSettings
+from lpdata.stages.base import Section
+from lpdata.stages.decontaminate import DecontaminateSettings
+from lpdata.stages.domain import DomainSettings
+from lpdata.stages.extract import ExtractSettings
+from lpdata.stages.heuristics import HeuristicsSettings
+from lpdata.stages.language import LanguageSettings
+from lpdata.stages.lines import LinesSettings
+from lpdata.stages.minhash import MinHashSettings
+from lpdata.stages.optout import OptOutSettings
+from lpdata.stages.pii import PiiSettings
+from lpdata.stages.quality import QualitySettings
+from lpdata.stages.tokens import TokensSettings
+from lpdata.stages.uniblock import UniblockSettings
+from lpdata.stages.url import UrlFilterSettings
+
+SectionType = TypeVar("SectionType", bound=Section)
+
+DEFAULTS = Path(__file__).parents[2] / "conf" / "default.yaml"
+
+
+class RunSettings(Section):
+    max_unreachable_shards: NonNegativeInt
+    file_megabytes: float = Field(gt=0)
+    task_megabytes: float = Field(gt=0)
+    keep_work_dumps: NonNegativeInt
+    core_hour_price: NonNegativeFloat
+
+
+class Plugin(Section):
+    stage: str
+    settings: Tree = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"stage": value} if isinstance(value, str) else value
+
+
+class Config(Section):
+    url: UrlFilterSettings
+    extract: ExtractSettings
+    optout: OptOutSettings
+    language: LanguageSettings
+    lines: LinesSettings
+    heuristics: HeuristicsSettings
+    minhash: MinHashSettings
+    uniblock: UniblockSettings
+    quality: QualitySettings
+    domain: DomainSettings
+    decontaminate: DecontaminateSettings
+    plugins: list[Plugin]
+    pii: PiiSettings
+    tokens: TokensSettings
+    run: RunSettings
+    storage: StorageSettings
+    commoncrawl: CommonCrawlSettings
+
+
+_STAGES = [
+    name for name, part in Config.model_fields.items() if "enabled" in getattr(part.annotation, "model_fields", ())
+]
+
+
+def load_config(file: Path | None = None, overrides: Sequence[str] | None = None) -> Config:
+    layers = [*([read_layer(file)] if file else []), *map(parse_override, overrides or ())]
+    tree = base = defaults()
+    languages = set(tree["language"]["keep"])
+    for layer in layers:  # `--set language.keep=en` must not make an error of a file's settings for German
+        tree = merge(tree, layer)
+        if isinstance(tree["language"], dict):
+            languages |= set(validated(LanguageSettings, tree["language"], "language.").keep)
+    config = validated(Config, tree)
+    _check_languages(base, tree, reduce(merge, layers, Tree()), languages, config.language.keep)
+    return config
+
+
+def defaults() -> Tree:
+    return read_layer(DEFAULTS)
+
+
+def validated(section: type[SectionType], tree: Tree, prefix: str = "") -> SectionType:
+    tree = deepcopy(tree)
+    while True:
+        try:
+            return section.model_validate(tree)
+        except ValidationError as errors:
+            error = errors.errors()[0]
+        if error["type"] not in ("list_type", "tuple_type") or not isinstance(error["input"], str):
+            raise InputError(_describe(error, prefix))
+        *parents, name = error["loc"]  # --set language.keep=en,ko
+        reduce(getitem, parents, tree)[name] = [item.strip() for item in error["input"].split(",")]  # type: ignore[arg-type, index]
+
+
+def _describe(error: ErrorDetails, prefix: str) -> str:
+    key = prefix + ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden" or (error["type"] == "literal_error" and key.endswith(".[key]")):
+        key, known = key.removesuffix(".[key]"), [name for name, _ in walk(defaults())]
+        similar = get_close_matches(key, known + [f"{stage}.enabled" for stage in _STAGES], n=1)
+        return f"unknown config key {key}" + "".join(f"; did you mean {name}?" for name in similar)
+    if error["type"] == "model_type" and key in _STAGES:
+        given = f"{error['input']!r:.60}"
+        return f"config key {key} is a section, not {given}: set one of its keys, such as {key}.enabled=false"
+    if error["input"] == {} and error["type"] != "missing":
+        return f"config key {key} has no value: give it one, or leave it out"
+    return f"config key {key}: {error['msg'].removeprefix('Value error, ')}"
+
+
+def _check_languages(base: Tree, tree: Tree, changes: Tree, known: Collection[str], kept: Collection[str]) -> None:
+    """Refuse a per-language value that no document could meet."""
+    shipped = {key for key, value in walk(base) if is_per_language(key, value)}
+    settings = {key: value for key, value in walk(tree) if key in shipped}
+    for key, change in walk(changes):
+        if key not in settings or not isinstance(change, dict):
+            continue
+        if unknown := [language for language in change if language not in (*known, "default")]:
+            raise InputError(f"config key {key}.{unknown[0]} names no language of language.keep ({', '.join(kept)})")
+        if list(change) == ["default"] and settings[key].keys() >= set(kept):
+            raise InputError(
+                f"config key {key}.default changes nothing, for every kept language has its own value: "
+                f"give {key} one value for all, or set {key}.{next(iter(kept))}"
+            )

@@ -1,0 +1,1 @@
+"""Find the files that a user names, and read their records."""

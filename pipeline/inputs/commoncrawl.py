@@ -1,0 +1,57 @@
+"""Common Crawl's two listings: the crawls, and each crawl's WARC files."""
+
+import gzip
+import json
+import re
+import zlib
+
+from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.storage import Storage, absolute, redact
+from lpdata.stages.base import Section
+
+BUCKET = "s3://commoncrawl"
+WEBSITE = "https://data.commoncrawl.org"
+# The crawls before 2013 (CC-MAIN-2012, CC-MAIN-2009-2010, CC-MAIN-2008-2009) are in the ARC format.
+WARC_CRAWL = re.compile(r"CC-MAIN-\d{4}-\d{2}")
+
+
+class CommonCrawlSettings(Section):
+    base_url: str
+    index_url: str
+
+
+def list_crawls(storage: Storage, settings: CommonCrawlSettings) -> list[str]:
+    """The ids of the crawls that have WARC files, oldest first. They are year-week, so they sort as text."""
+    address = absolute(settings.index_url)
+    try:
+        ids = {crawl["id"] for crawl in json.loads(storage.read(address))}
+        crawls = sorted(filter(WARC_CRAWL.fullmatch, ids))
+    except FileNotFoundError:
+        raise InputError(f"commoncrawl.index_url: {redact(address)} does not exist") from None
+    except (ValueError, TypeError, KeyError):
+        raise LpdataError(f"commoncrawl.index_url: {redact(address)} is not a JSON list of crawls") from None
+    if not crawls:
+        raise LpdataError(f"commoncrawl.index_url: {redact(address)} lists no crawl")
+    return crawls
+
+
+def resolve_crawl(name: str, storage: Storage, settings: CommonCrawlSettings) -> str:
+    """The id that `cc:NAME` stands for."""
+    if name == "latest":
+        return list_crawls(storage, settings)[-1]
+    if not WARC_CRAWL.fullmatch(name):
+        raise InputError(
+            f"cc:{name} is not a crawl with WARC files (2013 on): write cc:latest or an id like cc:CC-MAIN-2024-10"
+        )
+    return name
+
+
+def list_warc_paths(crawl: str, storage: Storage, settings: CommonCrawlSettings) -> list[str]:
+    """The crawl's WARC files, relative to `base_url`."""
+    address = f"{absolute(settings.base_url)}/crawl-data/{crawl}/warc.paths.gz"
+    try:
+        return gzip.decompress(storage.read(address)).decode().split()
+    except FileNotFoundError:
+        raise InputError(f"cc:{crawl}: no such crawl, for {redact(address)} does not exist") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError):
+        raise LpdataError(f"cc:{crawl}: {redact(address)} is not a gzipped list of paths") from None

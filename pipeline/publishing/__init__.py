@@ -1,0 +1,1 @@
+"""Every change to an output folder: publishing a dump, retiring documents and migrating formats."""

@@ -1,0 +1,1 @@
+"""What a record is: its columns, its id and the batches that carry it."""

@@ -1,0 +1,65 @@
+"""Small operations on Arrow record batches."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from lpdata.stages.base import Mask
+
+BATCH_BYTES = 4 << 20  # larger batches are no faster, and their arrays outgrow the caches
+
+
+def with_columns(batch: pa.RecordBatch, columns: Mapping[str, Any]) -> pa.RecordBatch:
+    """Add or replace columns."""
+    if not columns:
+        return batch
+    return pa.record_batch(dict(zip(batch.schema.names, batch.columns, strict=True)) | dict(columns))
+
+
+def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+    """Exactly the schema's columns; those that the batch lacks are null."""
+    present = dict(zip(batch.schema.names, batch.columns, strict=True))
+    columns = [present[field.name] if field.name in present else pa.nulls(len(batch), field.type) for field in schema]
+    return pa.RecordBatch.from_arrays(columns, schema=schema)
+
+
+def where(batch: pa.RecordBatch, mask: Mask) -> pa.RecordBatch:
+    """Like `filter`, but without a copy when every row stays."""
+    return batch if mask.all() else batch.filter(mask)
+
+
+def is_null(column: pa.Array) -> Mask:
+    return column.is_null().to_numpy(zero_copy_only=False)
+
+
+def rebatch(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
+    """Batches of about `size` bytes: small ones are joined, and large ones cut. None is empty."""
+    held: list[pa.RecordBatch] = []
+    held_bytes = 0
+    for batch in (part for whole in batches for part in cut(whole, size)):
+        held.append(batch)
+        held_bytes += batch.nbytes
+        if held_bytes >= size:
+            joined, held, held_bytes = join(held), [], 0
+            yield joined
+    if held:
+        yield join(held)
+
+
+def cut(batch: pa.RecordBatch, size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
+    """Slices of `size` bytes or a little more, if the rows are of equal size."""
+    rows = max(1, math.ceil(len(batch) / max(1, batch.nbytes // size)))
+    return (batch.slice(start, rows) for start in range(0, len(batch), rows))
+
+
+def join(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
+    filled = [batch for batch in batches if len(batch)] or batches[:1]
+    return filled[0] if len(filled) == 1 else pa.concat_batches(filled)
+
+
+def count_values(column: pa.Array) -> dict[str, int]:
+    """Nulls are not counted."""
+    values, counts = column.drop_null().value_counts().flatten()
+    return dict(zip(values.to_pylist(), counts.to_pylist(), strict=True))

@@ -1,0 +1,1 @@
+"""Extract and score documents one by one, without a run."""

@@ -1,0 +1,8 @@
+"""Addresses: their parts, the site that each belongs to, and lists of them."""
+
+from lpdata.stages.support.sites.addresses import AddressList
+from lpdata.stages.support.sites.lists import read_addresses
+from lpdata.stages.support.sites.names import sites_of
+from lpdata.stages.support.sites.pages import page_name
+
+__all__ = ["AddressList", "page_name", "read_addresses", "sites_of"]
