@@ -3,7 +3,7 @@ BIN := .venv/bin
 export SPARK_LOCAL_IP ?= 127.0.0.1
 export AWS_EC2_METADATA_DISABLED ?= true
 
-.PHONY: demo test test-cluster lint bench models pack constraints
+.PHONY: demo test test-cluster lint bench models pack constraints defaults
 
 demo: .venv/installed  ## Run the bundled sample into out/demo
 	$(BIN)/python -m scripts.sample out/sample
@@ -31,6 +31,9 @@ models: .venv/installed-dev  ## Refit every bundled model: make models DATA=FOLD
 
 pack: .venv/installed  ## Pack the environment for spark-submit --archives
 	scripts/pack_environment.sh dist/lpdata-env.tar.gz
+
+defaults: .venv/installed  ## Write conf/default.yaml from the settings classes
+	$(BIN)/python -m scripts.write_defaults
 
 constraints: .venv/installed-dev  ## Pin the versions that are installed
 	$(BIN)/pip list --format freeze --exclude lpdata --exclude pip --exclude setuptools > constraints.txt

@@ -1,66 +1,73 @@
 # Every setting of lpdata, with its default. Change one with --set KEY=VALUE, or in a file given to --config.
-# Each stage also takes `enabled: false`. Stages stand in the order in which they run.
+# Each stage also takes `enabled: false`. `make defaults` writes this reference from the code, and no run reads it.
 
 url:
-  # UT1 folders or tarballs, or files of domains and URLs. None is bundled: UT1 changes daily.
+  # These are UT1 folders or tarballs, or files of domains and URLs. None is bundled, because UT1 changes daily.
   blocklists: []
-  # The UT1 categories to block. Not bank, financial, bitcoin, drogue or sexual_education, which hold finance and
-  # medicine, nor mixed_adult, which lists general sites such as vice.com.
+  # These UT1 categories are blocked. The default spares bank, financial, bitcoin, drogue and sexual_education, which
+  # hold finance and medicine, and mixed_adult, which lists general sites such as vice.com.
   categories: [adult, dating, gambling, malware, phishing]
-  # Files of domains and URLs that pass both the blocklists and the word rules.
+  # The domains and URLs in these files pass both the blocklists and the word rules.
   allowlists: []
-  # Narrow rules on the words of an address, which need no list.
+  # These narrow rules on the words of an address need no list.
   word_rules: [adult, gambling]
+
+language:
+  # Documents in these languages are kept. The codes are the model's labels.
+  keep: [en, ko]
+  # This may also name a folder from `lpdata train language`, any fastText file, or hf://OWNER/NAME.
+  model: bundled:language
+  # These rename a model's labels. The defaults cover the names in GlotLID and NLLB.
+  aliases: {eng_Latn: en, kor_Hang: ko}
+  # A document is dropped if the model is less sure of its language. The default is FineWeb's.
+  min_score: 0.65
+  # A page is not parsed if Common Crawl's detector, CLD2, was sure of its languages and found no kept one.
+  trust_cld2: true
+  # CLD2 is trusted only while every kept language stands here, since it lacks some and names others differently.
+  cld2_languages: [en, ko, de, es, fr, it, ja, nl, pl, pt, ru, zh]
 
 extract:
   # `blocks` is the learned block classifier. `trafilatura` costs about thirty times as much.
   engine: blocks
-  # A folder written by `lpdata train extractor`.
+  # This names a folder written by `lpdata train extractor`.
   model: bundled:extractor
-  # Of a page, after any decompression. Common Crawl cuts payloads at 5 MiB.
+  # A page that is larger after decompression is refused. Common Crawl cuts payloads at 5 MiB.
   max_megabytes: 16
-  # The parser's time is quadratic in these two. Real pages stay far below them, even with tags left open.
+  # The parser's time is quadratic in the nesting of tags. Real pages stay far below this, even with tags left open.
   max_depth: 2000
+  # The parser's time is also quadratic in the number of attributes on one tag.
   max_attributes: 1000
-  # Bounds the parser's memory. A 5 MiB table of short cells has about this many.
+  # This bounds the parser's memory. A 5 MiB table of short cells has about this many tags.
   max_tags: 500000
-  # The last resort, for a page that passes the limits above and still stalls or exhausts the parser.
-  cpu_seconds: 10
+  # This limit and the next are the last resort, for a page that passes those above and still stalls the parser.
+  cpu_seconds: 10.0
   memory_megabytes: 1024
 
 optout:
   # noai in a robots meta tag or an X-Robots-Tag header; tdm-reservation: 1 in a meta tag or a header.
   signals: [noai, tdm_reservation]
 
-language:
-  keep: [en, ko]  # as the model labels them
-  model: bundled:language  # or a folder from `lpdata train language`, any fastText file, or hf://OWNER/NAME
-  aliases: {eng_Latn: en, kor_Hang: ko}  # renames a model's labels; these are the names in GlotLID and NLLB
-  min_score: 0.65  # FineWeb's value
-  trust_cld2: true  # don't parse a page in which Common Crawl's detector was sure, and found no kept language
-  # CLD2 is trusted only while every kept language stands here, since it lacks some and names others differently
-  cld2_languages: [en, ko, de, es, fr, it, ja, nl, pl, pt, ru, zh]
-
 lines:
   # A line is boilerplate once it opens, or closes, this many different pages of a site. Two can be chance.
   min_pages: 3
-  # A page with less text of its own is a near-copy: what it shares is not counted as boilerplate, and MinHash decides.
+  # A page with less text of its own is a near-copy: what it shares is not counted as boilerplate, and MinHash
+  # decides.
   min_own_share: 0.5
   # A larger site is split into random groups of this size, which bounds a task's memory.
-  group_megabytes: 32
+  group_megabytes: 32.0
 
 heuristics:
-  # A line that matches one of these RE2 patterns, in any case, is removed. They are narrower than C4's, which
-  # take any line with "privacy policy" or "javascript", and so the heart of a page on data protection law.
+  # A line that matches one of these RE2 patterns, in any case, is removed. They are narrower than C4's, which take
+  # any line with "privacy policy" or "javascript", and so the heart of a page on data protection law.
   notices:
-    - '(please|must|need to|have to) (enable|activate|turn on) (javascript|cookies)'
+    - (please|must|need to|have to) (enable|activate|turn on) (javascript|cookies)
     - 'must have javascript enabled|javascript (is|seems to be|must be) (currently )?(disabled|enabled|turned off) (in|on|for) '
     - '(this|our) (web ?site|site|page) (requires javascript|uses cookies)|your (web )?browser does not support '
-    - '(^|\. )we use cookies|you (agree|consent) to (our|the) use of (all )?cookies'
-    - '^\W*((privacy|cookies?) (policy|settings|notice)\W*|terms (of (use|service)|(and|&) conditions)\W*){2,}$'
-    - '(자바 ?스크립트|javascript)[를가] (활성화|허용|지원하는|비활성화).*(주세요|십시오|바랍니다|있습니다)'
-    - '(사이트|당사|저희)[는은].*쿠키를 사용합니다|브라우저[가는].*지원하지 않습니다'
-    - '무단 ?(전재|복제).*(배포|복제|전재).*금(지|합니다)[^가-힣]*$'
+    - (^|\. )we use cookies|you (agree|consent) to (our|the) use of (all )?cookies
+    - ^\W*((privacy|cookies?) (policy|settings|notice)\W*|terms (of (use|service)|(and|&) conditions)\W*){2,}$
+    - (자바 ?스크립트|javascript)[를가] (활성화|허용|지원하는|비활성화).*(주세요|십시오|바랍니다|있습니다)
+    - (사이트|당사|저희)[는은].*쿠키를 사용합니다|브라우저[가는].*지원하지 않습니다
+    - 무단 ?(전재|복제).*(배포|복제|전재).*금(지|합니다)[^가-힣]*$
   # In characters. A longer line is prose that quotes a notice.
   longest_notice: 300
   # Removes [12] after a sentence, [edit] and [citation needed].
@@ -77,18 +84,18 @@ heuristics:
   # of any specialist source. docs/heuristics.md defines the measures. null turns a rule off. `default` is the looser
   # of the two, or off where the measure depends on the script.
   rules:
-    min_words: {default: 35, en: 50, ko: 35}
-    max_words: {default: 100000, en: 100000, ko: 100000}
-    max_lorem_ipsum: {default: 0, en: 0, ko: 0}
+    min_words: {default: 35.0, en: 50.0, ko: 35.0}
+    max_words: {default: 100000.0, en: 100000.0, ko: 100000.0}
+    max_lorem_ipsum: {default: 0.0, en: 0.0, ko: 0.0}
     max_curly_braces: {default: 0.02, en: 0.02, ko: 0.02}
     max_broken_characters: {default: 0.02, en: 0.02, ko: 0.01}
     max_hash_signs: {default: 0.1, en: 0.1, ko: 0.1}
     max_ellipses: {default: 0.1, en: 0.1, ko: 0.1}
-    min_word_length: {default: null, en: 3, ko: 2.63}
-    max_word_length: {default: null, en: 10, ko: 11.84}
+    min_word_length: {default: null, en: 3.0, ko: 2.63}
+    max_word_length: {default: null, en: 10.0, ko: 11.84}
     min_alphabetic_words: {default: 0.67, en: 0.8, ko: 0.67}
-    min_stop_words: {default: 2, en: 2, ko: 2}
-    min_sentences: {default: null, en: 1, ko: 0}
+    min_stop_words: {default: 2.0, en: 2.0, ko: 2.0}
+    min_sentences: {default: null, en: 1.0, ko: 0.0}
     max_bullet_lines: {default: 0.92, en: 0.9, ko: 0.92}
     max_ellipsis_lines: {default: 0.3, en: 0.3, ko: 0.3}
     min_punctuated_lines: {default: 0.05, en: 0.09, ko: 0.05}
@@ -108,39 +115,39 @@ heuristics:
     max_duplicate_10grams: {default: 0.36, en: 0.36, ko: 0.23}
 
 minhash:
-  # FineWeb's values. Two documents share a band with probability 0.9996 at similarity 0.9, 0.92 at 0.8, 0.05 at 0.5.
+  # The defaults are FineWeb's. With them, two documents share a band with probability 0.9996 at similarity 0.9, 0.92
+  # at 0.8 and 0.05 at 0.5.
   bands: 14
   rows: 8
   shingle_words: 5
   # Sharing a band is not enough: the signatures must agree too, which spares pages that only share a template.
   min_similarity: 0.8
-  # corpus: also drop what earlier dumps published. dump: deduplicate each dump by itself.
+  # With `corpus`, copies of what other dumps published are dropped too. With `dump`, each dump stands by itself.
   scope: corpus
 
 uniblock:
-  # A folder from `lpdata train uniblock` for each kept language. With null, the language is not scored.
-  models: {en: "bundled:uniblock-en", ko: "bundled:uniblock-ko"}
-  # Log-likelihoods differ in scale from model to model, so null takes the threshold stored in the model, which
-  # keeps 99.9% of its held-out clean text.
+  # Each kept language needs a folder from `lpdata train uniblock`. With null, the language is not scored.
+  models: {en: bundled:uniblock-en, ko: bundled:uniblock-ko}
+  # Log-likelihoods differ in scale from model to model, so null takes the threshold stored in the model, which keeps
+  # 99.9% of its held-out clean text.
   min_score: {default: null, en: null, ko: null}
 
 quality:
-  models:  # one for each kept language; null leaves a language's documents unscored, and keeps them
-    en: bundled:quality-en
-    ko: bundled:quality-ko
-  # Drops spam, word salad and keyword stuffing. docs/models/quality.md shows what each value keeps.
+  # Each kept language needs a model. With null, a language's documents are kept unscored.
+  models: {en: bundled:quality-en, ko: bundled:quality-ko}
+  # This drops spam, word salad and keyword stuffing. docs/models/quality.md shows what each value keeps.
   max_junk: {default: 0.5, en: 0.1, ko: 0.2}
   # The score favours teaching text, so a cut on it costs annual reports and judgments first.
   min_score: {default: 0.0}
 
 domain:
-  models:  # one for each kept language; null files all of a language's documents under `other`
-    en: bundled:domain-en
-    ko: bundled:domain-ko
-  keep: null  # such as [finance, law, medical]; null writes every domain, `other` too
+  # Each kept language needs a model. With null, all of a language's documents are filed under `other`.
+  models: {en: bundled:domain-en, ko: bundled:domain-ko}
+  # Only these domains are written, such as [finance, law, medical]. With null, every domain is, `other` too.
+  keep: null
 
 decontaminate:
-  # A name for each benchmark, with its file or folder: {medqa: benchmarks/medqa.jsonl}.
+  # Each benchmark has a name, and a file or folder: {medqa: benchmarks/medqa.jsonl}.
   benchmarks: {}
   # A document that shares this many words in a row with a benchmark is dropped. 13 is GPT-3's value. A Korean word
   # includes its particles, so 8 say about as much.
@@ -148,34 +155,47 @@ decontaminate:
   # A shorter passage must appear whole, and one shorter than this is ignored: it would match by chance.
   min_words: 8
 
-# Stages of your own, such as `- {stage: "my_stages:NoCoupons", settings: {max_mentions: 3}}`.
-plugins: []
-
 pii:
   # Each is replaced by its name in capitals, such as [EMAIL]. ssn is a US Social Security number, and rrn a Korean
   # resident registration number. Names and street addresses are not masked.
   kinds: [email, phone, ip, card, ssn, rrn]
 
 tokens:
-  # A tokenizer.json, or a folder that holds one. Without it the tokens column is null, because counts differ from
-  # model to model.
+  # This names a tokenizer.json, or a folder that holds one. Without it the tokens column is null, because counts
+  # differ from model to model.
   tokenizer: null
 
+# These are stages of your own, such as `- {stage: "my_stages:NoCoupons", settings: {max_mentions: 3}}`.
+plugins: []
+
 run:
-  max_unreachable_shards: 0  # more than this fail the run; the manifest names those that were left out
-  file_megabytes: 512  # of text in a corpus file, which zstd makes about a third of that
-  task_megabytes: 256  # of text in a task; the number of tasks follows from it
-  keep_work_dumps: 2  # sync keeps the working files of this many recent dumps
-  core_hour_price: 0.084  # in dollars, for the report and for estimate: the LP paper's $0.67 for eight cores
+  # A run fails if more shards than this cannot be read. The manifest names those that were left out.
+  max_unreachable_shards: 0
+  # A corpus file holds about this much text, which zstd shrinks to about a third.
+  file_megabytes: 512.0
+  # A task gets about this much text, and the number of tasks follows from that.
+  task_megabytes: 256.0
+  # `sync` keeps the working files of this many recent dumps.
+  keep_work_dumps: 2
+  # The report and `estimate` use this price, in dollars. The default is the LP paper's $0.67 for eight cores.
+  core_hour_price: 0.084
 
 storage:
-  endpoint_url: null  # of an S3 server other than AWS; null leaves it to AWS_ENDPOINT_URL and ~/.aws/config
-  timeout_seconds: 30  # a connection that is silent for this long is dropped, and the request repeated
-  patience_seconds: 120  # of retries without progress; outlasts a server's restart
-  throttled_patience_seconds: 300  # the same when the server asks to slow down, which is routine at Common Crawl
-  requests_per_second: 50  # to HTTP servers and s3://commoncrawl, by all workers together; a shard is one request
-  lease_seconds: 30  # how long the next run waits for the S3 lock of one that died; renewed six times as often
+  # This names an S3 server other than AWS. With null, AWS_ENDPOINT_URL and ~/.aws/config decide.
+  endpoint_url: null
+  # A connection that is silent for this long is dropped, and the request is repeated.
+  timeout_seconds: 30.0
+  # A request is retried until it has made no progress for this long. The default outlasts a server's restart.
+  patience_seconds: 120.0
+  # This patience applies when the server asks to slow down, which is routine at Common Crawl.
+  throttled_patience_seconds: 300.0
+  # All workers together send at most this many requests to HTTP servers and s3://commoncrawl. A shard is one request.
+  requests_per_second: 50.0
+  # The next run waits this long for the S3 lock of one that died. A live run renews it six times as often.
+  lease_seconds: 30.0
 
 commoncrawl:
-  base_url: https://data.commoncrawl.org  # needs no account; in AWS us-east-1, use s3://commoncrawl
-  index_url: https://index.commoncrawl.org/collinfo.json  # the list of crawls, for cc:latest and sync
+  # The default needs no account. In AWS us-east-1, use s3://commoncrawl.
+  base_url: https://data.commoncrawl.org
+  # `cc:latest` and `sync` read the list of crawls from here.
+  index_url: https://index.commoncrawl.org/collinfo.json

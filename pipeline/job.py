@@ -11,6 +11,7 @@ from importlib.metadata import version
 from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.provenance import fit_to_store, public_config, public_inputs
 from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.config.steps import Recipe, fingerprint_of
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.lineage import history_of, is_stale
 from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest
@@ -22,7 +23,7 @@ from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.extract import extract
 from lpdata.pipeline.passes.select import select
 from lpdata.pipeline.passes.write import write
-from lpdata.pipeline.recipe import Recipe, fingerprint_of
+from lpdata.pipeline.publishing.publication import publish
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.pipeline.storage import Lock
@@ -69,7 +70,7 @@ class Job:
         total = Tally.sum([extracted.tally, cleaned.tally, selected.tally, written])
         manifest = self._manifest(extracted.tally.records, total, history, context.reused)
         guards.check_balance(manifest)
-        corpus.publish(manifest, fit_to_store(total.insights, config, corpus.removed()), staging, manifest.files, lock)
+        publish(corpus, manifest, fit_to_store(total.insights, config, corpus.removed()), staging, manifest.files, lock)
         context.delete_outdated_work()
         return manifest
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lpdata.pipeline.config.assets import cache_folder
 from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.ownership import check_own_folder
@@ -15,7 +16,7 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.sources import find_shards
 from lpdata.pipeline.job import Job, Request
 from lpdata.pipeline.passes.guards import check_formats
-from lpdata.pipeline.recipe import Recipe
+from lpdata.pipeline.publishing.publication import writing
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.progress import Progress
 from lpdata.pipeline.spark.session import check_java
@@ -48,7 +49,7 @@ def running(corpus: Corpus, master: str | None, log: Path | None = None) -> Iter
     """A function that runs a dump. All its runs share one hold on the lock, and one Spark session."""
     check_java()
     log = log or (Path(corpus.address(f"{layout.WORK}/spark.log")) if is_local(corpus.root) else cached_log())
-    with corpus.writing() as lock, Progress() as progress, Engine(master, log, progress) as engine:
+    with writing(corpus) as lock, Progress() as progress, Engine(master, log, progress) as engine:
         yield lambda request: Job(request, Recipe.of(request.config, corpus.removed()), corpus, engine).run(lock)
 
 

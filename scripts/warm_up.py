@@ -14,7 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from lpdata.pipeline.config.settings import load_config
-from lpdata.pipeline.recipe import Recipe
+from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.records.batches import conform, with_columns
 from lpdata.pipeline.records.schema import DOCUMENT, RECORD
 from lpdata.stages.duplicates import Duplicates

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -29,9 +29,9 @@ executors, so a stage only ever sees a value that `lpdata.models.support.folder.
 
 
 class Section(BaseModel):
-    """A typed part of the config. Its defaults stand in `conf/default.yaml`, not in code."""
+    """A typed part of the config. Each field has its default, and a docstring that gives the reason."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
     def map_assets(self, change: Callable[[str], str]) -> Self:
         """A copy with every `Asset`, however deeply it is nested, passed through `change`."""
@@ -75,13 +75,30 @@ SettingsType = TypeVar("SettingsType", bound=Settings)
 class Stage(ABC, Generic[SettingsType]):
     """Construction is cheap: a stage loads its model in a `cached_property`, once in each worker."""
 
-    name: ClassVar[str]  # of its section in the config, and in the ledger
-    columns: ClassVar[Mapping[str, pa.DataType]] = {}  # those that it adds to a document
-    depends_on: ClassVar[set[str] | None] = None  # the settings that affect its outcome, if not all of them
+    name: ClassVar[str]
+    """The stage has this name in the config and in the ledger."""
+
+    columns: ClassVar[Mapping[str, pa.DataType]] = {}
+    """The stage adds these columns to the corpus, in whichever pass it runs."""
+
+    working_columns: ClassVar[Mapping[str, pa.DataType]] = {}
+    """The stage adds these columns for later stages. They are carried from pass to pass, but not published."""
+
+    depends_on: ClassVar[set[str] | None] = None
+    """Only these settings affect the stage's outcome. None stands for all of them."""
+
+    compares_documents: ClassVar[bool] = False
+    """Such a stage needs other documents than the one that it judges, so `lpdata score` leaves it out."""
 
     def __init__(self, settings: SettingsType, languages: Sequence[str]) -> None:
         self.settings = settings
         self.languages = languages
+
+    @classmethod
+    def settings_type(cls) -> type[Settings]:
+        """This is the `X` of `class Mine(Stage[X])`."""
+        arguments = (argument for base in getattr(cls, "__orig_bases__", ()) for argument in get_args(base))
+        return next((found for found in arguments if isinstance(found, type) and issubclass(found, Settings)), Settings)
 
     def prepare(self, cache: Path) -> SettingsType:
         """Run once, before any work: raise `InputError` for a missing model, and compile lists into `cache`.

@@ -15,8 +15,11 @@ from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage, by_langua
 
 
 class DomainSettings(Settings):
-    models: dict[str, Asset | None]
-    keep: Annotated[tuple[str, ...], Field(min_length=1)] | None
+    models: dict[str, Asset | None] = {"en": "bundled:domain-en", "ko": "bundled:domain-ko"}
+    """Each kept language needs a model. With null, all of a language's documents are filed under `other`."""
+
+    keep: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    """Only these domains are written, such as [finance, law, medical]. With null, every domain is, `other` too."""
 
 
 class Domain(Stage[DomainSettings]):

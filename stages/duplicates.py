@@ -10,6 +10,7 @@ class Duplicates(Stage[MinHashSettings]):
     """Reads the verdicts that the pipeline has attached: `duplicate_of`, `duplicate_dump` and `similarity`."""
 
     name = "minhash"
+    compares_documents = True
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         is_copy = documents["duplicate_of"].is_valid().to_numpy(zero_copy_only=False)

@@ -26,14 +26,29 @@ _WARM_UP = memoryview(b"<title>Rates</title><p>The bank held its rate.</p>")
 
 
 class ExtractSettings(Settings):
-    engine: Literal["blocks", "trafilatura"]
-    model: Asset
-    max_megabytes: PositiveInt
-    max_depth: PositiveInt
-    max_attributes: PositiveInt
-    max_tags: PositiveInt
-    cpu_seconds: PositiveFloat
-    memory_megabytes: PositiveInt
+    engine: Literal["blocks", "trafilatura"] = "blocks"
+    """`blocks` is the learned block classifier. `trafilatura` costs about thirty times as much."""
+
+    model: Asset = "bundled:extractor"
+    """This names a folder written by `lpdata train extractor`."""
+
+    max_megabytes: PositiveInt = 16
+    """A page that is larger after decompression is refused. Common Crawl cuts payloads at 5 MiB."""
+
+    max_depth: PositiveInt = 2000
+    """The parser's time is quadratic in the nesting of tags. Real pages stay far below this, even with tags left
+    open."""
+
+    max_attributes: PositiveInt = 1000
+    """The parser's time is also quadratic in the number of attributes on one tag."""
+
+    max_tags: PositiveInt = 500000
+    """This bounds the parser's memory. A 5 MiB table of short cells has about this many tags."""
+
+    cpu_seconds: PositiveFloat = 10
+    """This limit and the next are the last resort, for a page that passes those above and still stalls the parser."""
+
+    memory_megabytes: PositiveInt = 1024
 
     @property
     def limits(self) -> Limits:
@@ -50,7 +65,7 @@ class Extract(Stage[ExtractSettings]):
     """A record that has `text` in place of a `payload` keeps it. A refused page's text is null."""
 
     name = "extract"
-    columns: ClassVar = {"text": pa.string(), "directives": pa.string()}
+    working_columns: ClassVar = {"directives": pa.string()}
 
     def prepare(self, cache: Path) -> ExtractSettings:
         Extractor.load(locate(self.settings.model))

@@ -19,12 +19,23 @@ Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]  # it becomes a folder
 
 
 class LanguageSettings(Settings):
-    keep: tuple[Code, ...] = Field(min_length=1)
-    model: Asset
-    aliases: dict[str, Code]
-    min_score: float = Field(ge=0, le=1)
-    trust_cld2: bool
-    cld2_languages: tuple[Code, ...]
+    keep: tuple[Code, ...] = Field(default=("en", "ko"), min_length=1)
+    """Documents in these languages are kept. The codes are the model's labels."""
+
+    model: Asset = "bundled:language"
+    """This may also name a folder from `lpdata train language`, any fastText file, or hf://OWNER/NAME."""
+
+    aliases: dict[str, Code] = {"eng_Latn": "en", "kor_Hang": "ko"}
+    """These rename a model's labels. The defaults cover the names in GlotLID and NLLB."""
+
+    min_score: float = Field(default=0.65, ge=0, le=1)
+    """A document is dropped if the model is less sure of its language. The default is FineWeb's."""
+
+    trust_cld2: bool = True
+    """A page is not parsed if Common Crawl's detector, CLD2, was sure of its languages and found no kept one."""
+
+    cld2_languages: tuple[Code, ...] = ("en", "ko", "de", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru", "zh")
+    """CLD2 is trusted only while every kept language stands here, since it lacks some and names others differently."""
 
 
 class Language(Stage[LanguageSettings]):

@@ -20,11 +20,19 @@ _HIGH_HALF = np.uint64(32)
 
 
 class MinHashSettings(Settings):
-    bands: int = Field(ge=1, le=128)
-    rows: int = Field(ge=1, le=32)
-    shingle_words: int = Field(ge=1, le=64)
-    min_similarity: float = Field(ge=0, le=1)
-    scope: Literal["corpus", "dump"]
+    bands: int = Field(default=14, ge=1, le=128)
+    """The defaults are FineWeb's. With them, two documents share a band with probability 0.9996 at similarity 0.9, 0.92
+    at 0.8 and 0.05 at 0.5."""
+
+    rows: int = Field(default=8, ge=1, le=32)
+
+    shingle_words: int = Field(default=5, ge=1, le=64)
+
+    min_similarity: float = Field(default=0.8, ge=0, le=1)
+    """Sharing a band is not enough: the signatures must agree too, which spares pages that only share a template."""
+
+    scope: Literal["corpus", "dump"] = "corpus"
+    """With `corpus`, copies of what other dumps published are dropped too. With `dump`, each dump stands by itself."""
 
     @property
     def scheme(self) -> dict[str, int]:
@@ -40,7 +48,8 @@ class MinHash(Stage[MinHashSettings]):
 
     name = "minhash"
     depends_on: ClassVar = {"bands", "rows", "shingle_words"}
-    columns: ClassVar = {"bands": pa.binary(), "signature": pa.binary()}
+    compares_documents = True
+    working_columns: ClassVar = {"bands": pa.binary(), "signature": pa.binary()}
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         bands, rows, texts = self.settings.bands, self.settings.rows, documents["text"]

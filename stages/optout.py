@@ -16,7 +16,8 @@ _PATTERNS: dict[Signal, str] = {
 
 
 class OptOutSettings(Settings):
-    signals: list[Signal]
+    signals: list[Signal] = ["noai", "tdm_reservation"]
+    """noai in a robots meta tag or an X-Robots-Tag header; tdm-reservation: 1 in a meta tag or a header."""
 
 
 class OptOut(Stage[OptOutSettings]):

@@ -25,9 +25,14 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 class QualitySettings(Settings):
-    models: dict[str, Asset | None]
-    max_junk: dict[str, Probability]
-    min_score: dict[str, Probability]
+    models: dict[str, Asset | None] = {"en": "bundled:quality-en", "ko": "bundled:quality-ko"}
+    """Each kept language needs a model. With null, a language's documents are kept unscored."""
+
+    max_junk: dict[str, Probability] = {"default": 0.5, "en": 0.1, "ko": 0.2}
+    """This drops spam, word salad and keyword stuffing. docs/models/quality.md shows what each value keeps."""
+
+    min_score: dict[str, Probability] = {"default": 0.0}
+    """The score favours teaching text, so a cut on it costs annual reports and judgments first."""
 
 
 class Quality(Stage[QualitySettings]):

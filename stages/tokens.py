@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 class TokensSettings(Settings):
-    tokenizer: Asset | None
+    tokenizer: Asset | None = None
+    """This names a tokenizer.json, or a folder that holds one. Without it the tokens column is null, because counts
+    differ from model to model."""
 
 
 class Tokens(Stage[TokensSettings]):

@@ -12,8 +12,12 @@ from lpdata.stages.base import Asset, Outcome, Settings, Stage, at_least, by_lan
 
 
 class UniblockSettings(Settings):
-    models: dict[str, Asset | None]
-    min_score: dict[str, float | None]
+    models: dict[str, Asset | None] = {"en": "bundled:uniblock-en", "ko": "bundled:uniblock-ko"}
+    """Each kept language needs a folder from `lpdata train uniblock`. With null, the language is not scored."""
+
+    min_score: dict[str, float | None] = {"default": None, "en": None, "ko": None}
+    """Log-likelihoods differ in scale from model to model, so null takes the threshold stored in the model, which keeps
+    99.9% of its held-out clean text."""
 
 
 class Uniblock(Stage[UniblockSettings]):

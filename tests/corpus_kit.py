@@ -6,13 +6,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.config.settings import STAGE_SECTIONS
 from scripts.sample import Page, write_warc
 from tests.run_kit import corpus_of, lpdata
 
-STAGES = [
-    name for name, part in Config.model_fields.items() if "enabled" in getattr(part.annotation, "model_fields", ())
-]
+STAGES = list(STAGE_SECTIONS)
 WORDS = """the bank court patient held that rate of interest with a long contract and every doctor should review
 their claim before any payment is made to another party under this law because treatment may fail""".split()  # noqa: SIM905
 

@@ -1,20 +1,18 @@
 """Run one stage by itself, with the default config."""
 
 import tempfile
-import typing
 from pathlib import Path
 
 import pyarrow as pa
 
-from lpdata.pipeline.config.settings import defaults
+from lpdata.pipeline.config.settings import STAGE_SECTIONS, defaults
 
 DEFAULTS = defaults()
 CACHE = tempfile.TemporaryDirectory()
 
 
 def build(stage, languages=("en", "ko"), **overrides):
-    (settings_type,) = typing.get_args(stage.__orig_bases__[0])
-    settings = settings_type(**DEFAULTS[stage.name] | overrides)
+    settings = STAGE_SECTIONS[stage.name](**DEFAULTS[stage.name] | overrides)
     return stage(stage(settings, languages).prepare(Path(CACHE.name)), languages)
 
 

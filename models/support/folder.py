@@ -11,7 +11,7 @@ from lpdata.models.support.errors import InputError
 
 FORMAT_VERSION = 1
 BUNDLED_PREFIX = "bundled:"
-BUNDLED = Path(__file__).parent / "bundled"
+BUNDLED = Path(__file__).parents[1] / "bundled"
 
 
 def locate(name: str) -> Path:

@@ -13,11 +13,14 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Write each dump's report.html anew, and print where it is."""
+    from lpdata.pipeline.publishing.publication import writing
+    from lpdata.pipeline.report.files import write_report
+
     corpus, _ = open_corpus(folder, config_file, overrides)
     names = list(corpus.require_dumps())
     if dump is not None and dump not in names:
         raise InputError(f"{corpus.root} has no dump {dump}, only {', '.join(names)}")
-    with corpus.writing():  # or a report could quote a page that is being removed
+    with writing(corpus):  # or a report could quote a page that is being removed
         dumps = corpus.dumps()
         for name in [dump] if dump else dumps:
-            print(corpus.write_report(name, dumps))
+            print(write_report(corpus, name, dumps))

@@ -8,8 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, get_args
+from typing import Any
 
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import checksum
@@ -31,7 +30,7 @@ def load_plugins(plugins: Sequence[Plugin]) -> Iterator[tuple[type[Stage[Any]], 
         if reserved := sorted(_RESERVED_COLUMNS & kind.columns.keys()):
             raise InputError(f"plugin {plugin.stage} cannot set the column {reserved[0]}, which is lpdata's own")
         taken.add(name)
-        yield kind, validated(_settings_type(kind), plugin.settings, prefix=f"plugins.{name}.")
+        yield kind, validated(kind.settings_type(), plugin.settings, prefix=f"plugins.{name}.")
 
 
 def code_checksum(kind: type[Stage[Any]]) -> str:
@@ -65,13 +64,6 @@ def _imported_from_here() -> Iterator[Path]:
             yield Path(f"{name}.py")
         elif str(Path.cwd() / name) in (spec.submodule_search_locations or ()):
             yield from Path(name).rglob("*.py")
-
-
-def _settings_type(kind: type[Stage[Any]]) -> type[Settings]:
-    """The `X` of `class Mine(Stage[X])`."""
-    bases: Sequence[GenericAlias] = getattr(kind, "__orig_bases__", ())
-    arguments = (argument for base in bases for argument in get_args(base))
-    return next((found for found in arguments if inspect.isclass(found) and issubclass(found, Settings)), Settings)
 
 
 def _import(name: str) -> type[Stage[Any]]:

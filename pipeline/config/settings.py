@@ -6,41 +6,37 @@ from difflib import get_close_matches
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, create_model, model_validator
 from pydantic_core import ErrorDetails
 
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config.layers import Tree, is_per_language, merge, parse_override, read_layer, walk
 from lpdata.pipeline.inputs.commoncrawl import CommonCrawlSettings
+from lpdata.pipeline.recipe import STAGES
 from lpdata.pipeline.storage import StorageSettings
 from lpdata.stages.base import Section
-from lpdata.stages.decontaminate import DecontaminateSettings
-from lpdata.stages.domain import DomainSettings
-from lpdata.stages.extract import ExtractSettings
-from lpdata.stages.heuristics import HeuristicsSettings
 from lpdata.stages.language import LanguageSettings
-from lpdata.stages.lines import LinesSettings
-from lpdata.stages.minhash import MinHashSettings
-from lpdata.stages.optout import OptOutSettings
-from lpdata.stages.pii import PiiSettings
-from lpdata.stages.quality import QualitySettings
-from lpdata.stages.tokens import TokensSettings
-from lpdata.stages.uniblock import UniblockSettings
-from lpdata.stages.url import UrlFilterSettings
 
 SectionType = TypeVar("SectionType", bound=Section)
 
-DEFAULTS = Path(__file__).parents[2] / "conf" / "default.yaml"
-
 
 class RunSettings(Section):
-    max_unreachable_shards: NonNegativeInt
-    file_megabytes: float = Field(gt=0)
-    task_megabytes: float = Field(gt=0)
-    keep_work_dumps: NonNegativeInt
-    core_hour_price: NonNegativeFloat
+    max_unreachable_shards: NonNegativeInt = 0
+    """A run fails if more shards than this cannot be read. The manifest names those that were left out."""
+
+    file_megabytes: float = Field(default=512, gt=0)
+    """A corpus file holds about this much text, which zstd shrinks to about a third."""
+
+    task_megabytes: float = Field(default=256, gt=0)
+    """A task gets about this much text, and the number of tasks follows from that."""
+
+    keep_work_dumps: NonNegativeInt = 2
+    """`sync` keeps the working files of this many recent dumps."""
+
+    core_hour_price: NonNegativeFloat = 0.084
+    """The report and `estimate` use this price, in dollars. The default is the LP paper's $0.67 for eight cores."""
 
 
 class Plugin(Section):
@@ -53,29 +49,28 @@ class Plugin(Section):
         return {"stage": value} if isinstance(value, str) else value
 
 
-class Config(Section):
-    url: UrlFilterSettings
-    extract: ExtractSettings
-    optout: OptOutSettings
-    language: LanguageSettings
-    lines: LinesSettings
-    heuristics: HeuristicsSettings
-    minhash: MinHashSettings
-    uniblock: UniblockSettings
-    quality: QualitySettings
-    domain: DomainSettings
-    decontaminate: DecontaminateSettings
-    plugins: list[Plugin]
-    pii: PiiSettings
-    tokens: TokensSettings
-    run: RunSettings
-    storage: StorageSettings
-    commoncrawl: CommonCrawlSettings
+# Stages that share a name share a section, and the last of them gives its type.
+STAGE_SECTIONS = {stage.name: stage.settings_type() for stage in STAGES}
+_stage_fields: dict[str, Any] = {name: (section, section()) for name, section in STAGE_SECTIONS.items()}
+
+if TYPE_CHECKING:
+
+    class _StageSections(Section):
+        def __getattr__(self, stage: str) -> Any: ...
+
+else:
+    _StageSections = create_model("StageSections", __base__=Section, **_stage_fields)
 
 
-_STAGES = [
-    name for name, part in Config.model_fields.items() if "enabled" in getattr(part.annotation, "model_fields", ())
-]
+class Config(_StageSections):
+    """The config has a section for each stage of the recipe, under the stage's name, and these."""
+
+    plugins: list[Plugin] = []
+    """These are stages of your own, such as `- {stage: "my_stages:NoCoupons", settings: {max_mentions: 3}}`."""
+
+    run: RunSettings = RunSettings()
+    storage: StorageSettings = StorageSettings()
+    commoncrawl: CommonCrawlSettings = CommonCrawlSettings()
 
 
 def load_config(file: Path | None = None, overrides: Sequence[str] | None = None) -> Config:
@@ -92,7 +87,7 @@ def load_config(file: Path | None = None, overrides: Sequence[str] | None = None
 
 
 def defaults() -> Tree:
-    return read_layer(DEFAULTS)
+    return Config().model_dump(mode="json", exclude={name: {"enabled"} for name in STAGE_SECTIONS})
 
 
 def validated(section: type[SectionType], tree: Tree, prefix: str = "") -> SectionType:
@@ -112,9 +107,9 @@ def _describe(error: ErrorDetails, prefix: str) -> str:
     key = prefix + ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden" or (error["type"] == "literal_error" and key.endswith(".[key]")):
         key, known = key.removesuffix(".[key]"), [name for name, _ in walk(defaults())]
-        similar = get_close_matches(key, known + [f"{stage}.enabled" for stage in _STAGES], n=1)
+        similar = get_close_matches(key, known + [f"{stage}.enabled" for stage in STAGE_SECTIONS], n=1)
         return f"unknown config key {key}" + "".join(f"; did you mean {name}?" for name in similar)
-    if error["type"] == "model_type" and key in _STAGES:
+    if error["type"] == "model_type" and key in STAGE_SECTIONS:
         given = f"{error['input']!r:.60}"
         return f"config key {key} is a section, not {given}: set one of its keys, such as {key}.enabled=false"
     if error["input"] == {} and error["type"] != "missing":

@@ -11,6 +11,7 @@ DUMPS = "dumps"
 INDEX = "index"
 REMOVED = "removed.txt"
 STAGING = "_staging"  # Spark, pyarrow and Hive all skip a folder whose name starts with an underscore
+PUBLISH_RECORD = f"{STAGING}/publish.json"
 WORK = "work"
 RESERVED = (CARD, CORPUS, DUMPS, INDEX, REMOVED, STAGING, WORK)
 

@@ -16,8 +16,11 @@ WARC_CRAWL = re.compile(r"CC-MAIN-\d{4}-\d{2}")
 
 
 class CommonCrawlSettings(Section):
-    base_url: str
-    index_url: str
+    base_url: str = "https://data.commoncrawl.org"
+    """The default needs no account. In AWS us-east-1, use s3://commoncrawl."""
+
+    index_url: str = "https://index.commoncrawl.org/collinfo.json"
+    """`cc:latest` and `sync` read the list of crawls from here."""
 
 
 def list_crawls(storage: Storage, settings: CommonCrawlSettings) -> list[str]:

@@ -7,15 +7,18 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpdata.pipeline.config.steps import Recipe, fingerprint_of
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.sites import find_giants, to_site_groups, whole_groups, without_groups
 from lpdata.pipeline.passes.work import Finished, Piece, Workspace
-from lpdata.pipeline.recipe import Recipe, fingerprint_of
+from lpdata.pipeline.recipe import CLEAN, FINISH, SELECT
 from lpdata.pipeline.records.batches import conform, rebatch, with_columns
-from lpdata.pipeline.records.schema import DOCUMENT, EXTRACTED
+from lpdata.pipeline.records.schema import DOCUMENT, known_before
 from lpdata.pipeline.spark import Phase
 from lpdata.pipeline.spark.tally import Tally
+
+_SHUFFLED = known_before([*CLEAN, *SELECT, *FINISH])
 
 
 def clean(context: Context, extracted: Finished) -> Finished:
@@ -24,7 +27,7 @@ def clean(context: Context, extracted: Finished) -> Finished:
         giants = find_giants(extracted, context.config.lines.group_megabytes * 2**20, count, context.engine)
         tasks = _Tasks(extracted.workspace, extracted.split(count), giants, recipe, count, workspace)
         return context.engine.run(
-            Phase("identify languages", len(tasks.pieces), tasks.admit, EXTRACTED, sorted_by=["site"]),
+            Phase("identify languages", len(tasks.pieces), tasks.admit, _SHUFFLED, sorted_by=["site"]),
             Phase("clean", count, tasks.clean),
         )
 

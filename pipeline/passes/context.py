@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.passes.work import Finished, Workspace
-from lpdata.pipeline.recipe import Recipe
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.shipping import check_shared, ship
 from lpdata.pipeline.spark.tally import Tally

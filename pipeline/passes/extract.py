@@ -13,13 +13,13 @@ import xxhash
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.models.support.text import Utf8
 from lpdata.pipeline.config.assets import fingerprint
+from lpdata.pipeline.config.steps import Step, fingerprint_of
 from lpdata.pipeline.inputs.readers import read_records
 from lpdata.pipeline.inputs.sources import Shard
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.sites import SITE_BOUND, site_sizes
 from lpdata.pipeline.passes.work import Finished, Workspace
-from lpdata.pipeline.recipe import Step, fingerprint_of
 from lpdata.pipeline.records.batches import conform, with_columns
 from lpdata.pipeline.records.ids import hash_texts, make_ids
 from lpdata.pipeline.records.schema import DOCUMENT

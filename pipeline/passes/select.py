@@ -8,6 +8,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpdata.pipeline.config.steps import Step, fingerprint_of
 from lpdata.pipeline.corpus.index import DumpIndex
 from lpdata.pipeline.corpus.insights import Insights
 from lpdata.pipeline.corpus.manifest import Manifest
@@ -15,7 +16,6 @@ from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.duplicates import Comparison, Verdicts
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.work import Finished, Piece, Workspace
-from lpdata.pipeline.recipe import Step, fingerprint_of
 from lpdata.pipeline.records.batches import count_values, is_null
 from lpdata.pipeline.records.schema import DOCUMENT, extended
 from lpdata.pipeline.spark import Phase

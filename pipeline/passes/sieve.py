@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from lpdata.pipeline.config.steps import Step
 from lpdata.pipeline.passes.sampling import observe
-from lpdata.pipeline.recipe import Step
 from lpdata.pipeline.records.batches import conform, is_null, join, where, with_columns
+from lpdata.pipeline.records.schema import LEDGER
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.stages.base import Check, Mask
 
-_ONLY_WHILE_ALIVE = ("text", "site", "directives", "text_bytes", "bands", "signature")
+_KEPT_WHEN_DROPPED = LEDGER.names
 
 
 def sift(records: pa.RecordBatch, steps: Sequence[Step], schema: pa.Schema, tally: Tally) -> pa.RecordBatch:
@@ -60,4 +61,4 @@ def _drop(
         "value": of_failed_check([check.value for check in checks]),
         "threshold": of_failed_check([check.threshold for check in checks]),
     }
-    return conform(with_columns(documents.drop_columns(_ONLY_WHILE_ALIVE).take(rows), reason), documents.schema)
+    return conform(with_columns(documents.select(_KEPT_WHEN_DROPPED).take(rows), reason), documents.schema)

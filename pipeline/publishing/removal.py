@@ -15,6 +15,7 @@ from lpdata.pipeline.corpus.lineage import Dumps
 from lpdata.pipeline.corpus.manifest import FileKind, Manifest, StoredFile
 from lpdata.pipeline.corpus.sorted_files import open_stored, write_sorted
 from lpdata.pipeline.corpus.store import THREADS, Corpus
+from lpdata.pipeline.publishing.publication import publish, writing
 from lpdata.pipeline.publishing.traces import forget_copies, names_any, purge_work
 from lpdata.pipeline.records.batches import conform, count_values, join, with_columns
 from lpdata.pipeline.records.schema import LEDGER, subset
@@ -39,7 +40,7 @@ class Removal(NamedTuple):
 def remove(corpus: Corpus, wanted: Removals) -> Removal:
     """The list is stored first, so any later `remove` finishes this one."""
     corpus.require_dumps()
-    with corpus.writing() as lock:
+    with writing(corpus) as lock:
         removals = Removals(dict.fromkeys([*corpus.removed(), *wanted.entries]))
         corpus.storage.write(corpus.address(layout.REMOVED), "".join(f"{line}\n" for line in removals.entries).encode())
         dumps, taken = corpus.dumps(), {}
@@ -78,7 +79,7 @@ def _remove_from(
     files = {path: file for path, file in (stored.files | staged).items() if file.rows or file.kind != "corpus"}
     dropped = stored.dropped | ({_REASON: stored.dropped.get(_REASON, 0) + len(taken)} if changed else {})
     manifest = stored.model_copy(update={"kept": stored.kept - len(taken), "dropped": dropped, "files": files})
-    corpus.publish(manifest, insights, staging, staged.keys() & files.keys(), lock)
+    publish(corpus, manifest, insights, staging, staged.keys() & files.keys(), lock)
     return manifest, taken["url"]
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
+from lpdata.pipeline.recipe import STAGES, StageClass
+
 RECORD = pa.schema(
     [
         ("url", pa.string()),
@@ -19,52 +21,49 @@ RECORD = pa.schema(
     ]
 )
 
-SCORES = ["language_score", "uniblock_score", "quality_score", "domain_score"]
+_OPENING_COLUMNS = {"id": pa.string(), "url": pa.string(), "fetched_at": pa.timestamp("us", "UTC"), "text": pa.string()}
+_STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns.items()}
+_CLOSING_COLUMNS = {
+    "duplicates": pa.int32(),
+    "truncated": pa.bool_(),
+    "source_file": pa.string(),
+    "source_offset": pa.int64(),
+}
+_REASON_COLUMNS = {
+    "stage": pa.string(),
+    "rule": pa.string(),
+    "value": pa.float32(),
+    "threshold": pa.float32(),
+    "duplicate_of": pa.string(),  # an id
+    "duplicate_dump": pa.string(),  # null within the same dump
+}
+_WORKING_COLUMNS = {
+    "text_bytes": pa.int64(),
+    "text_hash": pa.int64(),  # before any cleaning
+    **{name: kind for stage in STAGES for name, kind in stage.working_columns.items()},
+}
+_PUBLISHED_COLUMNS = _OPENING_COLUMNS | _STAGE_COLUMNS | _CLOSING_COLUMNS
+_IN_FOLDER_NAMES = ("language", "domain")
+
+SCORES = [name for name in _STAGE_COLUMNS if name.endswith("_score")]
 
 # Between the passes, every record is a row of this. One that has been dropped has a `stage`, and no text.
-DOCUMENT = pa.schema(
-    [
-        ("id", pa.string()),
-        ("url", pa.string()),
-        ("site", pa.string()),
-        ("fetched_at", pa.timestamp("us", "UTC")),
-        ("text", pa.string()),
-        ("words", pa.int32()),
-        ("tokens", pa.int32()),
-        *((score, pa.float32()) for score in SCORES),
-        ("duplicates", pa.int32()),
-        ("truncated", pa.bool_()),
-        ("source_file", pa.string()),
-        ("source_offset", pa.int64()),
-        ("language", pa.string()),
-        ("domain", pa.string()),
-        ("stage", pa.string()),
-        ("rule", pa.string()),
-        ("value", pa.float32()),
-        ("threshold", pa.float32()),
-        ("duplicate_of", pa.string()),  # an id
-        ("duplicate_dump", pa.string()),  # null within the same dump
-        ("directives", pa.string()),
-        ("text_bytes", pa.int64()),
-        ("text_hash", pa.int64()),  # before any cleaning
-        ("bands", pa.binary()),
-        ("signature", pa.binary()),
-    ]
-)
+DOCUMENT = pa.schema(_PUBLISHED_COLUMNS | _REASON_COLUMNS | _WORKING_COLUMNS)
 
 
 def subset(schema: pa.Schema, names: Iterable[str]) -> pa.Schema:
     return pa.schema(map(schema.field, names))
 
 
-EXTRACTED = subset(  # what is known of a record when it is shuffled to its site
-    DOCUMENT,
-    [
-        *("id", "url", "site", "fetched_at", "text", "text_hash", "truncated", "source_file", "source_offset"),
-        *("language", "language_score", "stage", "rule", "value", "threshold"),
-    ],
-)
-CORPUS = subset(DOCUMENT, DOCUMENT.names[: DOCUMENT.names.index("language")])  # its folders name the rest
+def known_before(later: Iterable[StageClass]) -> pa.Schema:
+    """These are a document's columns without those that the later stages add. Spark would shuffle even nulls."""
+    later = set(later)
+    earlier = {name for stage in set(STAGES) - later for name in (*stage.columns, *stage.working_columns)}
+    missing = {name for stage in later for name in (*stage.columns, *stage.working_columns)} - earlier
+    return subset(DOCUMENT, (name for name in DOCUMENT.names if name not in missing))
+
+
+CORPUS = subset(DOCUMENT, (name for name in _PUBLISHED_COLUMNS if name not in _IN_FOLDER_NAMES))
 LEDGER = subset(
     DOCUMENT,
     [

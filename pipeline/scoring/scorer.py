@@ -8,22 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.recipe import ADMIT, CLEAN, EXTRACT, SELECT, Kind, prepare_plugins, prepare_stages
+from lpdata.pipeline.config.steps import prepare_plugins, prepare_stages
+from lpdata.pipeline.recipe import ADMIT, CLEAN, EXTRACT, SELECT, StageClass
 from lpdata.pipeline.records.batches import conform, is_null, where, with_columns
 from lpdata.pipeline.records.schema import DOCUMENT, RECORD
 from lpdata.stages.base import Check, Mask, Outcome
-from lpdata.stages.duplicates import Duplicates
 from lpdata.stages.extract import Extract
 from lpdata.stages.language import Language
-from lpdata.stages.lines import Lines
-from lpdata.stages.minhash import MinHash
 
 _COLUMNS = pa.unify_schemas([RECORD, DOCUMENT])
-_PER_DOCUMENT = [kind for kind in (*EXTRACT, *ADMIT, *CLEAN, *SELECT) if kind not in (Lines, MinHash, Duplicates)]
+_PER_DOCUMENT = [kind for kind in (*EXTRACT, *ADMIT, *CLEAN, *SELECT) if not kind.compares_documents]
 
 
 class Scorer:
-    def __init__(self, config: Config, only: Sequence[Kind] = ()) -> None:
+    def __init__(self, config: Config, only: Sequence[StageClass] = ()) -> None:
         self._steps = prepare_stages(only or _PER_DOCUMENT, config) + ([] if only else prepare_plugins(config))
         self._languages = pa.array(config.language.keep, pa.string())
 

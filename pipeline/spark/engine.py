@@ -1,6 +1,7 @@
 """A job is a chain of phases. Each task of one yields Arrow rows that are addressed to the tasks of the next."""
 
 import gc
+import json
 import re
 import threading
 from collections import deque
@@ -107,12 +108,29 @@ class Engine(ExitStack):
     def _explain(self, error: Exception) -> LpdataError:
         """Spark hands on a task's exception as text."""
         message = str(error)
-        if own := re.findall(r"models\.support\.errors\.(InputError|LpdataError): (.*)", message):
-            return (InputError if own[-1][0] == "InputError" else LpdataError)(own[-1][1])
+        if reported := _TaskFailure.find(message):
+            return reported
         with self._log.open("a") as log:
             print(message, file=log)
         causes = re.findall(r"^(?:: |Caused by: )?([\w.]+(?:Error|Exception)\b: .*)", message, re.MULTILINE)
         return LpdataError(f"a Spark job failed: {(causes or [repr(error)])[-1][:400]}; see {self._log}")
+
+
+class _TaskFailure(Exception):
+    """This carries an error for the user through Spark, which keeps only an exception's text."""
+
+    _MARK = "lpdata reports "
+
+    def __init__(self, error: LpdataError) -> None:
+        super().__init__(self._MARK + json.dumps([isinstance(error, InputError), str(error)]))
+
+    @classmethod
+    def find(cls, text: str) -> LpdataError | None:
+        _, mark, report = text.rpartition(cls._MARK)
+        if not mark:
+            return None
+        (is_input_error, message), _ = json.JSONDecoder().raw_decode(report)
+        return InputError(message) if is_input_error else LpdataError(message)
 
 
 class _Inbox:
@@ -176,12 +194,17 @@ def _run_task(
     phase, tally = phases[number], Tally()
     batches = iter(received)
     rows = tally.timed("shuffle", (conform(batch, phases[number - 1].sends) for batch in batches))
-    for batch in phase.task(context.partitionId(), rows if number else iter(()), tally) or ():
-        if len(batch):
-            with tally.timing("shuffle"):
-                sent = conform(batch, phase.sends).append_column(_TO, pa.array(slots[number][batch[_TO].to_numpy()]))
-                tally.shuffle_bytes += sent.nbytes
-                yield sent
+    try:
+        for batch in phase.task(context.partitionId(), rows if number else iter(()), tally) or ():
+            if len(batch):
+                with tally.timing("shuffle"):
+                    sent = conform(batch, phase.sends).append_column(
+                        _TO, pa.array(slots[number][batch[_TO].to_numpy()])
+                    )
+                    tally.shuffle_bytes += sent.nbytes
+                    yield sent
+    except LpdataError as error:
+        raise _TaskFailure(error) from None
     deque(batches, maxlen=0)  # Spark discards a worker that leaves input unread
     reports.add([(number, context.partitionId(), tally)])
     gc.freeze()  # PySpark collects after every task, which takes long with the libraries' objects in view

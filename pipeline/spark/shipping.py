@@ -14,7 +14,7 @@ import pyarrow as pa
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import BUNDLED_PREFIX
 from lpdata.pipeline.config.plugins import pack_plugins
-from lpdata.pipeline.recipe import Recipe, Step
+from lpdata.pipeline.config.steps import Recipe, Step
 from lpdata.pipeline.spark.engine import Engine, Phase
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.pipeline.storage import Storage, is_local

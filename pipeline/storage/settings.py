@@ -8,9 +8,21 @@ from lpdata.stages.base import Section
 class StorageSettings(Section):
     """Credentials are no setting: they come from the standard AWS sources."""
 
-    endpoint_url: Annotated[str, Field(pattern=r"^https?://[^@?\s]+$")] | None
-    timeout_seconds: PositiveFloat
-    patience_seconds: NonNegativeFloat
-    throttled_patience_seconds: NonNegativeFloat
-    requests_per_second: PositiveFloat
-    lease_seconds: PositiveFloat
+    endpoint_url: Annotated[str, Field(pattern=r"^https?://[^@?\s]+$")] | None = None
+    """This names an S3 server other than AWS. With null, AWS_ENDPOINT_URL and ~/.aws/config decide."""
+
+    timeout_seconds: PositiveFloat = 30
+    """A connection that is silent for this long is dropped, and the request is repeated."""
+
+    patience_seconds: NonNegativeFloat = 120
+    """A request is retried until it has made no progress for this long. The default outlasts a server's restart."""
+
+    throttled_patience_seconds: NonNegativeFloat = 300
+    """This patience applies when the server asks to slow down, which is routine at Common Crawl."""
+
+    requests_per_second: PositiveFloat = 50
+    """All workers together send at most this many requests to HTTP servers and s3://commoncrawl. A shard is one
+    request."""
+
+    lease_seconds: PositiveFloat = 30
+    """The next run waits this long for the S3 lock of one that died. A live run renews it six times as often."""

@@ -23,9 +23,15 @@ WordCount = Annotated[int, Field(ge=2, le=64)]
 
 
 class DecontaminateSettings(Settings):
-    benchmarks: dict[BenchmarkName, Asset]
-    ngram_words: dict[str, WordCount]
-    min_words: WordCount
+    benchmarks: dict[BenchmarkName, Asset] = {}
+    """Each benchmark has a name, and a file or folder: {medqa: benchmarks/medqa.jsonl}."""
+
+    ngram_words: dict[str, WordCount] = {"default": 13, "ko": 8}
+    """A document that shares this many words in a row with a benchmark is dropped. 13 is GPT-3's value. A Korean word
+    includes its particles, so 8 say about as much."""
+
+    min_words: WordCount = 8
+    """A shorter passage must appear whole, and one shorter than this is ignored: it would match by chance."""
 
 
 class Decontaminate(Stage[DecontaminateSettings]):

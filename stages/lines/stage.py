@@ -21,15 +21,22 @@ _SHARED_ARTICLE_BYTES = 1000  # this much recurring prose at the top is an artic
 
 
 class LinesSettings(Settings):
-    min_pages: int = Field(ge=2)
-    min_own_share: float = Field(gt=0, le=1)
-    group_megabytes: float = Field(gt=0, le=1024)
+    min_pages: int = Field(default=3, ge=2)
+    """A line is boilerplate once it opens, or closes, this many different pages of a site. Two can be chance."""
+
+    min_own_share: float = Field(default=0.5, gt=0, le=1)
+    """A page with less text of its own is a near-copy: what it shares is not counted as boilerplate, and MinHash
+    decides."""
+
+    group_megabytes: float = Field(default=32, gt=0, le=1024)
+    """A larger site is split into random groups of this size, which bounds a task's memory."""
 
 
 class Lines(Stage[LinesSettings]):
     """Unlike other stages, this one compares documents: a batch must hold all the rows of each of its sites."""
 
     name = "lines"
+    compares_documents = True
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         texts = documents["text"]

@@ -18,7 +18,9 @@ _CONTEXT_BYTES = 3 * CONTEXT
 
 
 class PiiSettings(Settings):
-    kinds: list[Kind]
+    kinds: list[Kind] = ["email", "phone", "ip", "card", "ssn", "rrn"]
+    """Each is replaced by its name in capitals, such as [EMAIL]. ssn is a US Social Security number, and rrn a Korean
+    resident registration number. Names and street addresses are not masked."""
 
     @property
     def masked(self) -> list[Kind]:

@@ -18,10 +18,18 @@ from lpdata.stages.url.words import Topic, names_topic
 
 
 class UrlFilterSettings(Settings):
-    blocklists: list[Asset]
-    categories: list[str]
-    allowlists: list[Asset]
-    word_rules: list[Topic]
+    blocklists: list[Asset] = []
+    """These are UT1 folders or tarballs, or files of domains and URLs. None is bundled, because UT1 changes daily."""
+
+    categories: list[str] = ["adult", "dating", "gambling", "malware", "phishing"]
+    """These UT1 categories are blocked. The default spares bank, financial, bitcoin, drogue and sexual_education, which
+    hold finance and medicine, and mixed_adult, which lists general sites such as vice.com."""
+
+    allowlists: list[Asset] = []
+    """The domains and URLs in these files pass both the blocklists and the word rules."""
+
+    word_rules: list[Topic] = ["adult", "gambling"]
+    """These narrow rules on the words of an address need no list."""
 
 
 class UrlFilter(Stage[UrlFilterSettings]):

@@ -9,9 +9,10 @@ import pytest
 
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config import assets
-from lpdata.pipeline.config.settings import DEFAULTS, load_config
-from lpdata.pipeline.recipe import Recipe, fingerprint_of
+from lpdata.pipeline.config.settings import load_config
+from lpdata.pipeline.config.steps import Recipe, fingerprint_of
 from lpdata.pipeline.storage import Storage
+from scripts.write_defaults import REFERENCE
 from tests.servers import CREDENTIALS, WebServer, moto
 
 
@@ -26,7 +27,7 @@ def tarball(files):
 
 
 def test_the_common_crawl_config_fetches_its_blocklist_once(tmp_path):
-    shipped = (DEFAULTS.parent / "commoncrawl.yaml").read_text()
+    shipped = (REFERENCE.parent / "commoncrawl.yaml").read_text()
     lists = {"blacklists/gambling/domains": b"lucky.example\n", "blacklists/bank/domains": b"bank.example\n"}
     with WebServer() as server:
         server.files["blacklists/download/blacklists.tar.gz"] = tarball(lists)

@@ -1,7 +1,8 @@
 import pytest
 
 from lpdata.models.support.errors import InputError
-from lpdata.pipeline.config.settings import DEFAULTS, load_config
+from lpdata.pipeline.config.settings import load_config
+from scripts.write_defaults import REFERENCE, reference
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_a_file_means_the_same_however_it_is_saved(config_file, content):
 
 
 def test_comments_alone_and_a_copy_of_the_defaults_change_nothing(config_file):
-    assert load_config(config_file("# nothing yet\n")) == load_config(DEFAULTS) == load_config()
+    assert load_config(config_file("# nothing yet\n")) == load_config(REFERENCE) == load_config()
 
 
 def test_a_list_may_be_written_with_commas():
@@ -92,3 +93,7 @@ def test_a_wrong_override_is_named(override, message):
 def test_a_wrong_file_is_named(config_file, content, message):
     with pytest.raises(InputError, match=message):
         load_config(config_file(content))
+
+
+def test_the_reference_of_settings_is_current():
+    assert REFERENCE.read_text() == reference(), "run `make defaults`"

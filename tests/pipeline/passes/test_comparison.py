@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpdata.pipeline import batches
 from lpdata.pipeline.passes import duplicates
+from lpdata.pipeline.records import batches
 from lpdata.pipeline.spark.tally import Tally
 
 DOCUMENTS = st.lists(

@@ -1,0 +1,113 @@
+"""Turn a config into steps: stages with their settings checked and their models fetched, ready to run."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+import pyarrow as pa
+
+from lpdata.models.support.folder import checksum, locate
+from lpdata.pipeline import recipe
+from lpdata.pipeline.config import assets
+from lpdata.pipeline.config.code import module_checksum
+from lpdata.pipeline.config.plugins import code_checksum, load_plugins
+from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.recipe import StageClass
+from lpdata.pipeline.storage import Storage
+from lpdata.stages.base import Settings, Stage
+from lpdata.stages.removed import Removed, RemovedSettings
+from lpdata.stages.support.stand_ins import STAND_INS
+
+
+@dataclass(frozen=True)
+class Step:
+    """A stage that is ready to run. It pickles as its settings, and is built where it is first used."""
+
+    kind: StageClass
+    settings: Settings
+    languages: Sequence[str]
+    fingerprint: str  # covers the code, settings and models that decide its outcome
+    checksums: Mapping[str, str]  # by the public name of each model or list
+    find_asset: Callable[[str], str] = str
+
+    @cached_property
+    def stage(self) -> Stage[Any]:
+        return self.kind(self.settings.map_assets(self.find_asset), self.languages)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The steps of a run, by the part of `lpdata.pipeline.recipe` that names them."""
+
+    extract: Sequence[Step]
+    admit: Sequence[Step]
+    clean: Sequence[Step]
+    select: Sequence[Step]
+
+    @classmethod
+    def of(cls, config: Config, removed: Sequence[str] = ()) -> "Recipe":
+        """This raises `InputError` for a missing model. `removed` are the addresses that the corpus must not hold."""
+
+        def steps(kinds: Iterable[StageClass]) -> list[Step]:
+            return prepare_stages(kinds, config)
+
+        removals = [_prepare(Removed, RemovedSettings(entries=list(removed)), config)] if removed else []
+        select = [*steps(recipe.SELECT), *prepare_plugins(config), *steps(recipe.FINISH)]
+        return cls(steps(recipe.EXTRACT), removals + steps(recipe.ADMIT), steps(recipe.CLEAN), select)
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for part in fields(self) for step in getattr(self, part.name)]
+
+    @property
+    def stage_names(self) -> list[str]:
+        """A name that several steps share stands where the last of them runs."""
+        last_first = dict.fromkeys(step.kind.name for step in reversed(self.steps))
+        return ["read", *reversed(last_first)]
+
+    @property
+    def columns(self) -> dict[str, pa.DataType]:
+        """These are the corpus columns that the steps add, those of plugins among them."""
+        return {name: kind for step in self.steps for name, kind in step.kind.columns.items()}
+
+    def map_steps(self, change: Callable[[Step], Step]) -> "Recipe":
+        return replace(self, **{part.name: list(map(change, getattr(self, part.name))) for part in fields(self)})
+
+
+def fingerprint_of(steps: Iterable[Step], *earlier: object) -> str:
+    return assets.fingerprint(version("lpdata"), [step.fingerprint for step in steps], *earlier)
+
+
+def prepare_stages(kinds: Iterable[StageClass], config: Config) -> list[Step]:
+    """A stage that is turned off is left out, unless later ones need a stand-in for it."""
+    chosen = [kind if getattr(config, kind.name).enabled else STAND_INS.get(kind) for kind in kinds]
+    return [_prepare(kind, getattr(config, kind.name), config) for kind in chosen if kind]
+
+
+def prepare_plugins(config: Config) -> list[Step]:
+    return [
+        _prepare(kind, settings, config, code=code_checksum(kind))
+        for kind, settings in load_plugins(config.plugins)
+        if settings.enabled
+    ]
+
+
+def _prepare(kind: StageClass, settings: Settings, config: Config, code: str | None = None) -> Step:
+    by_public_name: dict[str, str] = {}
+    by_local_name: dict[str, str] = {}
+
+    def fetch(name: str) -> str:
+        local = assets.fetch(name, Storage(config.storage))
+        by_local_name[local] = checksum(locate(local))
+        by_public_name[assets.public_name(name)] = by_local_name[local]
+        return local
+
+    local = settings.map_assets(fetch) if settings.enabled else settings
+    by_content = local.map_assets(lambda name: by_local_name.get(name, name))
+    decisive = by_content.model_dump(mode="json", include=kind.depends_on)
+    fingerprint = assets.fingerprint(kind.__name__, code or module_checksum(kind.__module__), decisive)
+    languages = config.language.keep
+    prepared = kind(local, languages).prepare(assets.cache_folder())
+    return Step(kind, prepared, languages, fingerprint, by_public_name)
