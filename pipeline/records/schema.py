@@ -13,6 +13,9 @@ RECORD = pa.schema(
         ("text", pa.string()),  # of a WET record or a row; null for a page
         # A page's HTTP body, without chunk framing; null for text. A dictionary, so that a filter copies no page.
         ("payload", pa.dictionary(pa.int32(), pa.binary())),
+        ("media_type", pa.string()),
+        ("content_type", pa.string()),  # the HTTP header, which may name the charset
+        ("source_id", pa.string()),  # an input row's own `id`
         ("directives", pa.string()),  # `x-robots-tag: ...` and `tdm-reservation: ...` lines, in lower case
         ("cld2", pa.string()),  # the language codes that the crawler found, such as `ko,en`
         ("truncated", pa.bool_()),
@@ -26,6 +29,8 @@ _STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns
 _CLOSING_COLUMNS = {
     "duplicates": pa.int32(),
     "truncated": pa.bool_(),
+    "media_type": pa.string(),
+    "source_id": pa.string(),
     "source_file": pa.string(),
     "source_offset": pa.int64(),
 }
@@ -68,7 +73,7 @@ LEDGER = subset(
     DOCUMENT,
     [
         *("id", "url", "stage", "rule", "value", "threshold", "duplicate_of", "duplicate_dump"),
-        *("language", "fetched_at", "source_file", "source_offset"),
+        *("language", "fetched_at", "media_type", "source_id", "source_file", "source_offset"),
     ],
 )
 

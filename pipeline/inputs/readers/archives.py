@@ -37,6 +37,8 @@ def _page(record: Record) -> Row:
         _url(record),
         parse_time(record.fields.get("warc-date")),
         payload=None if unusable else response.body,
+        media_type=None if unusable else "text/html",
+        content_type=response.fields.get("content-type"),
         directives=response.directives(),
         truncated=_is_truncated(record) or response.is_cut,
         unusable=unusable,

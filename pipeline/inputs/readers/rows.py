@@ -26,6 +26,9 @@ class Row(NamedTuple):
     fetched_at: int | None = None  # in microseconds
     text: bytes | None = None  # valid UTF-8
     payload: memoryview | None = None
+    media_type: str | None = None
+    content_type: str | None = None
+    source_id: str | None = None
     directives: str | None = None
     cld2: str | None = None
     truncated: bool = False
