@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from lpdata.pipeline.inputs.readers import cld2
+from lpdata.pipeline.inputs.readers import cld2, media
 from lpdata.pipeline.inputs.readers.responses import parse_response
-from lpdata.pipeline.inputs.readers.rows import Row, parse_time
+from lpdata.pipeline.inputs.readers.rows import MAX_RECORD_BYTES, Row, parse_time
 from lpdata.pipeline.inputs.readers.warc import Record
 
 
@@ -25,22 +25,26 @@ def archive_rows(records: Iterable[Record]) -> Iterator[Row]:
 
 def _page(record: Record) -> Row:
     response = parse_response(record.block)
+    content_type = response.fields.get("content-type")
+    identified_type = record.fields.get("warc-identified-payload-type", "")
+    media_type = media.media_type(response.body, content_type or "", identified_type)
+    is_cut = response.is_cut or (media_type == media.PDF and response.is_shorter_than_declared)
     unusable = None
     if response.status != 200:
         unusable = "http_status"
-    elif not response.is_html(record.fields.get("warc-identified-payload-type", "")):
+    elif media_type not in (media.HTML, media.PDF):
         unusable = "not_html"
-    elif record.is_too_large:
+    elif record.is_too_large or len(response.body) > MAX_RECORD_BYTES:
         unusable = "too_large"
     return Row(
         record.offset,
         _url(record),
         parse_time(record.fields.get("warc-date")),
         payload=None if unusable else response.body,
-        media_type=None if unusable else "text/html",
-        content_type=response.fields.get("content-type"),
+        media_type=media_type,
+        content_type=content_type,
         directives=response.directives(),
-        truncated=_is_truncated(record) or response.is_cut,
+        truncated=_is_truncated(record) or is_cut,
         unusable=unusable,
     )
 
@@ -50,11 +54,12 @@ def _text(record: Record) -> Row:
         record.offset,
         _url(record),
         parse_time(record.fields.get("warc-date")),
+        media_type=media.PLAIN_TEXT,
         cld2=cld2.from_codes(record.fields.get("warc-identified-content-language", "").split(",")),
         truncated=_is_truncated(record),
     )
     if not record.fields.get("content-type", "text/plain").lower().startswith("text/plain"):
-        return row._replace(unusable="no_text")
+        return row._replace(media_type=None, unusable="no_text")
     if record.is_too_large:
         return row._replace(unusable="too_large")
     return row.with_text(str(record.block, "utf-8", "replace"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lpdata.models.support.errors import InputError
+from lpdata.pipeline.inputs.readers.media import PLAIN_TEXT
 from lpdata.pipeline.inputs.readers.rows import Row, parse_time
 
 DATE_COLUMNS = ("fetched_at", "date", "timestamp", "date_download")  # lpdata, FineWeb, C4, CCNet
@@ -20,6 +21,7 @@ def table_row(number: int, values: Mapping[str, Any]) -> Row:
         number,
         url=next(filter(None, urls), "").encode(errors="replace").decode() or None,
         fetched_at=next((time for time in times if time is not None), None),
+        media_type=PLAIN_TEXT,
         truncated=values.get("truncated") is True,
     ).with_text(values.get("text"))
 

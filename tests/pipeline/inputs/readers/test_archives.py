@@ -1,3 +1,5 @@
+import random
+import zlib
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -23,7 +25,9 @@ def test_pages_and_offsets_are_those_that_warcio_finds(tmp_path):
         for item in (archive := ArchiveIterator(BytesIO(shard.read_bytes()))):
             headers, body = item.http_headers, item.content_stream().read()
             if item.rec_type == "response":
-                is_page = headers.get_statuscode() == "200" and "html" in headers["Content-Type"]
+                is_page = headers.get_statuscode() == "200" and (
+                    "html" in headers["Content-Type"] or body[:4] == b"%PDF"
+                )
                 url = item.rec_headers["WARC-Target-URI"]
                 expected.append((url, body if is_page else None, archive.get_record_offset()))
         rows = sound_rows(shard.read_bytes())
@@ -39,6 +43,9 @@ def test_a_page_has_every_column():
         "fetched_at": datetime(2024, 5, 20, 8, tzinfo=UTC),
         "text": None,
         "payload": HTML,
+        "media_type": "text/html",
+        "content_type": "text/html; charset=utf-8",
+        "source_id": None,
         "directives": "x-robots-tag: noai\nx-robots-tag: none\ntdm-reservation: 1",
         "cld2": "ko,zh,he",
         "truncated": True,
@@ -62,7 +69,7 @@ def test_a_doubtful_language_is_left_out(metadata):
         (response(status="HTTP/1.1 404 Not Found"), "http_status"),
         (record("response", b"news.example. 300 IN A 192.0.2.1"), "http_status"),
         (response(b"{}", ["Content-Type: application/json"]), "not_html"),
-        (response(b"%PDF-1.4", []), "not_html"),
+        (response(b"GIF89a", []), "not_html"),
         (response(HTML, []), None),
         (response(HTML, ["Content-Type: application/xhtml+xml"]), None),
         (response(HTML, ["Content-Type: text/plain"], fields=["WARC-Identified-Payload-Type: text/html"]), None),
@@ -74,6 +81,66 @@ def test_a_doubtful_language_is_left_out(metadata):
 def test_only_html_with_status_200_is_a_page(page, unusable):
     row = only_row(page)
     assert (row["unusable"], row["payload"]) == (unusable, None if unusable else HTML)
+
+
+PDF = b"%PDF-1.7\n" + bytes(range(256)) * 400 + b"\n%%EOF\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "fields", "media_type"),
+    [
+        (PDF, [], [], "application/pdf"),
+        (PDF, ["Content-Type: application/octet-stream"], [], "application/pdf"),
+        (b"\r\n" + PDF, ["Content-Type: text/html"], [], "application/pdf"),
+        (b"junk" + PDF, ["Content-Type: Application/X-PDF; name=a"], [], "application/pdf"),
+        (b"junk" + PDF, ["Content-Type: a/b"], ["WARC-Identified-Payload-Type: application/pdf"], "application/pdf"),
+        (HTML, ["Content-Type: application/pdf"], [], "text/html"),
+    ],
+    ids=range(6),
+)
+def test_a_pdf_is_known_by_its_name_or_its_first_bytes(body, headers, fields, media_type):
+    row = only_row(response(body, headers, fields=fields))
+    assert (row["media_type"], row["payload"], row["truncated"]) == (media_type, body, False)
+
+
+def test_a_pdf_that_is_shorter_than_declared_is_truncated():
+    assert only_row(response(PDF[:-9], [f"Content-Length: {len(PDF)}"]))["truncated"]
+    assert not only_row(response(PDF, [f"Content-Length: {len(PDF)}"]))["truncated"]
+
+
+CODINGS = [
+    ("gzip", zipped),
+    ("deflate", zlib.compress),
+    ("Deflate", lambda body: zlib.compress(body, wbits=-15)),
+    ("br", lambda body: pa.compress(body, "brotli", asbytes=True)),
+    ("zstd", lambda body: pa.compress(body, "zstd", asbytes=True)),
+    ("deflate, gzip", lambda body: zipped(zlib.compress(body))),
+]
+
+
+@pytest.mark.parametrize(("coding", "compress"), CODINGS)
+class TestCompressedBodies:
+    @pytest.mark.parametrize(("body", "media_type"), [(HTML, "text/html"), (PDF, "application/pdf")], ids=[0, 1])
+    def test_the_content_is_the_payload_whether_or_not_the_crawler_undid_it(self, coding, compress, body, media_type):
+        for stored in (compress(body), body):
+            row = only_row(response(stored, [f"Content-Encoding: {coding}"]))
+            assert (row["payload"], row["media_type"], row["truncated"]) == (body, media_type, False)
+
+    def test_a_cut_body_gives_its_start(self, coding, compress):
+        body = b"<p>" + random.Random(0).randbytes(300_000).hex().encode()
+        row = only_row(response(compress(body)[:-5000], [f"Content-Encoding: {coding}"]))
+        assert row["truncated"]
+        assert len(row["payload"]) > 100_000
+        assert body.startswith(row["payload"])
+
+    def test_content_past_the_limit_is_refused(self, coding, compress):
+        body = compress(b"<p>" + b" " * MAX_RECORD_BYTES)
+        assert only_row(response(body, [f"Content-Encoding: {coding}"]))["unusable"] == "too_large"
+
+
+def test_usage_preferences_are_directives():
+    row = only_row(response(HTML, ["Content-Usage: train-ai=n", "Content-Signal: search=yes, AI-Train=no"]))
+    assert row["directives"] == "content-usage: train-ai=n\ncontent-signal: search=yes, ai-train=no"
 
 
 @pytest.mark.parametrize(
