@@ -1,5 +1,6 @@
 import gzip
 import tarfile
+from urllib.parse import quote
 
 import pyarrow as pa
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lpdata.models.support.errors import InputError
-from lpdata.stages.support.sites import AddressList, read_addresses, sites_of
+from lpdata.stages.support.sites import AddressList, page_names, read_addresses, sites_of
 
 
 def matches(addresses, *urls):
@@ -39,6 +40,32 @@ def test_any_string_is_taken_as_a_url(urls):
     column = pa.array(urls, pa.string())
     assert sites_of(column).to_pylist() == [sites_of(column[row : row + 1])[0].as_py() for row in range(len(urls))]
     assert not AddressList.of(["example.com"]).matches(column).any()
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("https://www.Example.com/", "example.com"),
+        ("http://jo:secret@example.com:8080/A/b/#top", "example.com/A/b"),
+        ("example.com/?page=2", "example.com/?page=2"),
+        ("https://한국.kr/%EB%B2%95", "xn--3e0b707e.kr/법"),
+        ("http://example.kr/view?word=%b9%fd", "example.kr/view?word=%B9%FD"),
+        ("file:///filings/10-k.html", "/filings/10-k.html"),
+        ("urn:uuid:1234", "urn:uuid:1234"),
+        ("pmid:1234", "pmid:1234"),
+        ("", ""),
+        (None, None),
+    ],
+)
+def test_page_names(url, name):
+    assert page_names(pa.array([url], pa.string())).to_pylist() == [name]
+
+
+@given(st.sets(st.text("형법세보험표가", min_size=1, max_size=3), min_size=2, max_size=8))
+def test_euc_kr_addresses_stay_distinct(words):
+    urls = [f"http://example.kr/view?word={quote(word, encoding='euc-kr')}" for word in sorted(words)]
+    assert len(set(page_names(pa.array(urls)).to_pylist())) == len(urls)
+    assert matches(AddressList.of([urls[0].lower()]), *urls) == [True] + [False] * (len(urls) - 1)
 
 
 def test_a_domain_covers_its_subdomains_alone():
