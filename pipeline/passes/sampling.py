@@ -1,26 +1,39 @@
-"""Gather the report's examples and histograms as documents pass through a stage."""
+"""Gather the report's examples, histograms and profiles as documents pass through the stages and are written."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
-from lpdata.pipeline.corpus.insights import DROPPED_EXAMPLES, PASSED_EXAMPLES, Example, Histogram, Insights
+from lpdata.pipeline.corpus.insights import (
+    DROPPED_EXAMPLES,
+    KEPT_EXAMPLES,
+    PASSED_EXAMPLES,
+    Example,
+    Histogram,
+    Insights,
+)
+from lpdata.pipeline.corpus.profiles import Profile
+from lpdata.pipeline.records.batches import count_values
 from lpdata.pipeline.records.schema import SCORES
 from lpdata.stages.base import Check, Mask, Outcome, by_language
 from lpdata.stages.optout import OptOut
 
 SHOWN_CHARACTERS = 320
-_GATHERED_CHARACTERS = SHOWN_CHARACTERS + 400  # masking comes before the last cut, which could halve an address
+_FARM = "farm"
 
 
 def observe(
     documents: pa.RecordBatch, stage: str, outcome: Outcome, first_failed: NDArray[np.intp], into: Insights
 ) -> None:
-    # Text is quoted only once it has an id and has passed the opt-outs.
-    quotable = "id" in documents.schema.names and stage != OptOut.name
+    """Note what one stage made of a batch. No trace is kept of a page that opted out or was taken down."""
+    if stage == OptOut.name:
+        return
+    # A document gets its id once it has passed the opt-outs and has been masked.
+    quotable = "id" in documents.schema.names
     found = Insights()
     for position, check in enumerate(outcome.checks):
         name = f"{stage}/{check.rule}"
@@ -37,28 +50,46 @@ def observe(
     into.add(found)
 
 
-def examples(documents: pa.RecordBatch, rows: list[int], quotable: bool, check: Check | None = None) -> list[Example]:
-    def cell(name: str, row: int) -> str | None:
+def observe_kept(documents: pa.RecordBatch, cell: str, into: Insights) -> None:
+    """Note a batch of corpus rows of one `language/domain`. Ids are hashes, so the lowest are a fair sample."""
+    first_rows = range(min(len(documents), 2 * KEPT_EXAMPLES))
+    kept = examples(documents, first_rows, quotable=True)
+    into.add(Insights(kept={cell: kept}, profiles={cell: Profile.of(documents)}))
+
+
+def observe_dropped(rows: pa.RecordBatch, into: Insights) -> None:
+    """Note a batch of ledger rows, to name the sites that were dropped as content farms."""
+    farmed = rows["site"].filter(pc.match_substring(rows["rule"], _FARM))
+    into.add(Insights(farms=Counter(count_values(farmed))))
+
+
+def examples(
+    documents: pa.RecordBatch, rows: Iterable[int], quotable: bool, check: Check | None = None
+) -> list[Example]:
+    """Abusive pages are left out."""
+
+    def field(name: str, row: int) -> str | None:
         return documents[name][row].as_py() if name in documents.schema.names else None
 
     def opening(row: int) -> str | None:
-        return pc.utf8_slice_codeunits(documents["text"][row], 0, _GATHERED_CHARACTERS).as_py() if quotable else None
+        return pc.utf8_slice_codeunits(documents["text"][row], 0, SHOWN_CHARACTERS).as_py() if quotable else None
 
-    return [
+    candidates = (
         Example(
-            id=cell("id", row),
-            url=cell("url", row),
-            language=cell("language", row),
+            id=field("id", row),
+            url=field("url", row),
+            language=field("language", row),
             text=opening(row),
             value=_at(check.value, row) if check else None,
             threshold=_at(check.threshold, row) if check else None,
         )
         for row in rows
-    ]
+    )
+    return [example for example in candidates if not example.is_abusive]
 
 
 def _nearest(check: Check, eligible: Mask, known: list[Example], most: int) -> list[int]:
-    """The eligible rows that are nearer to the threshold than the examples in hand."""
+    """These are the eligible rows that are nearer to the threshold than the examples in hand."""
     rows = np.flatnonzero(eligible)
     if not len(rows):
         return []
@@ -72,13 +103,19 @@ def _nearest(check: Check, eligible: Mask, known: list[Example], most: int) -> l
 
 def _histogram(scores: NDArray[np.float32], members: NDArray[np.intp], outcome: Outcome) -> Histogram:
     """A score counts at the start of its bin. Bins start at the threshold, and widen with the distance from it."""
-    on_score = (check for check in outcome.checks if np.array_equal(check.value, scores, equal_nan=True))
-    threshold = next((found for check in on_score if (found := _at(check.threshold, members[0])) is not None), None)
-    gaps = scores[members].astype(np.float64) - (threshold or 0)
+    histogram = Histogram()
+    for check in outcome.checks:
+        threshold = _at(check.threshold, members[0])
+        if threshold is not None and np.array_equal(check.value, scores, equal_nan=True):
+            histogram = Histogram(threshold=threshold, drops_above=check.rule.startswith("max_"))
+            break
+    origin = histogram.threshold or 0
+    gaps = scores[members].astype(np.float64) - origin
     gaps = gaps[np.isfinite(gaps)]
-    step = 10 ** (np.floor(np.log10(np.maximum(np.abs(gaps), 0.1))) - 1)
-    bins, counts = np.unique(np.round((threshold or 0) + np.floor(gaps / step) * step, 4), return_counts=True)
-    return Histogram(counts=Counter(dict(zip(bins.tolist(), counts.tolist(), strict=True))), threshold=threshold)
+    widths = 10 ** (np.floor(np.log10(np.maximum(np.abs(gaps), 0.1))) - 1)
+    starts = np.round(origin + np.floor(gaps / widths) * widths, 4)
+    histogram.counts.update(starts.tolist())
+    return histogram
 
 
 def _at(measures: ArrayLike, row: int) -> float | None:
