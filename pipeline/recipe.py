@@ -21,15 +21,27 @@ from lpdata.stages.url import UrlFilter
 
 StageClass = type[Stage[Any]]
 
-# Pass 1 has a task for each shard.
-EXTRACT: Sequence[StageClass] = (UrlFilter, CrawlerLanguage, Extract)
+# Pass 1 has a task for each shard. These stages find a record's text,
+EXTRACT: Sequence[StageClass] = (
+    UrlFilter,
+    CrawlerLanguage,
+    Extract,
+)
+# and these keep what must not be stored out of every file.
+PROTECT: Sequence[StageClass] = (OptOut, Pii)
 # Pass 2 runs these before the shuffle that brings each site's pages together,
-ADMIT: Sequence[StageClass] = (OptOut, Language)
+ADMIT: Sequence[StageClass] = (Language,)
 # and these after it.
 CLEAN: Sequence[StageClass] = (Lines, Notices, Heuristics, MinHash)
 # Pass 3 runs these once the hashes have been compared. The user's own stages come next,
-SELECT: Sequence[StageClass] = (Duplicates, Uniblock, Quality, Domain, Decontaminate)
-# and then those that prepare the text for its readers.
-FINISH: Sequence[StageClass] = (Pii, Tokens)
+SELECT: Sequence[StageClass] = (
+    Duplicates,
+    Uniblock,
+    Quality,
+    Domain,
+    Decontaminate,
+)
+# and then those that describe the published text.
+FINISH: Sequence[StageClass] = (Tokens,)
 
-STAGES: Sequence[StageClass] = (*EXTRACT, *ADMIT, *CLEAN, *SELECT, *FINISH)
+STAGES: Sequence[StageClass] = (*EXTRACT, *PROTECT, *ADMIT, *CLEAN, *SELECT, *FINISH)

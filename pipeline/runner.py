@@ -38,18 +38,20 @@ def plan(
     return Request(name, inputs, found, config, limit, replace)
 
 
-def run_dump(request: Request, corpus: Corpus, master: str | None = None) -> Manifest:
+def run_dump(request: Request, corpus: Corpus, master: str | None = None, progress: Progress | None = None) -> Manifest:
     Recipe.of(request.config)  # a missing model is refused before the output folder is made
-    with running(corpus, master) as run:
+    with running(corpus, master, progress=progress) as run:
         return run(request)
 
 
 @contextmanager
-def running(corpus: Corpus, master: str | None, log: Path | None = None) -> Iterator[Callable[[Request], Manifest]]:
+def running(
+    corpus: Corpus, master: str | None, log: Path | None = None, progress: Progress | None = None
+) -> Iterator[Callable[[Request], Manifest]]:
     """A function that runs a dump. All its runs share one hold on the lock, and one Spark session."""
     check_java()
     log = log or (Path(corpus.address(f"{layout.WORK}/spark.log")) if is_local(corpus.root) else cached_log())
-    with writing(corpus) as lock, Progress() as progress, Engine(master, log, progress) as engine:
+    with writing(corpus) as lock, progress or Progress(silent=True) as shown, Engine(master, log, shown) as engine:
         yield lambda request: Job(request, Recipe.of(request.config, corpus.removed()), corpus, engine).run(lock)
 
 

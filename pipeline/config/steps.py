@@ -42,6 +42,7 @@ class Recipe:
     """The steps of a run, by the part of `lpdata.pipeline.recipe` that names them."""
 
     extract: Sequence[Step]
+    protect: Sequence[Step]
     admit: Sequence[Step]
     clean: Sequence[Step]
     select: Sequence[Step]
@@ -55,7 +56,9 @@ class Recipe:
 
         removals = [_prepare(Removed, RemovedSettings(entries=list(removed)), config)] if removed else []
         select = [*steps(recipe.SELECT), *prepare_plugins(config), *steps(recipe.FINISH)]
-        return cls(steps(recipe.EXTRACT), removals + steps(recipe.ADMIT), steps(recipe.CLEAN), select)
+        return cls(
+            steps(recipe.EXTRACT), steps(recipe.PROTECT), removals + steps(recipe.ADMIT), steps(recipe.CLEAN), select
+        )
 
     @property
     def steps(self) -> list[Step]:

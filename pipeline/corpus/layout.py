@@ -9,11 +9,12 @@ CARD = "README.md"
 CORPUS = "corpus"
 DUMPS = "dumps"
 INDEX = "index"
+OVERVIEW = "report.html"
 REMOVED = "removed.txt"
 STAGING = "_staging"  # Spark, pyarrow and Hive all skip a folder whose name starts with an underscore
 PUBLISH_RECORD = f"{STAGING}/publish.json"
 WORK = "work"
-RESERVED = (CARD, CORPUS, DUMPS, INDEX, REMOVED, STAGING, WORK)
+RESERVED = (CARD, CORPUS, DUMPS, INDEX, OVERVIEW, REMOVED, STAGING, WORK)
 
 
 def check_dump_name(name: str) -> str:

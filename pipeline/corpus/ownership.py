@@ -23,14 +23,18 @@ def check_own_folder(root: str, storage: Storage) -> None:
 
 
 def write_card(root: str, storage: Storage, card: str) -> None:
-    """The card ends with its checksum. One that the user has edited is kept, under another name."""
-    address = f"{root}/{layout.CARD}"
+    write_signed(f"{root}/{layout.CARD}", storage, card)
+
+
+def write_signed(address: str, storage: Storage, content: str) -> None:
+    """Write Markdown or HTML that ends with its checksum. A version that the user has edited is saved beside it."""
     with suppress(FileNotFoundError):
         stored = storage.read(address)
         if stored != _signed(stored.rpartition(b"\n<!--")[0]):
-            storage.write(f"{root}/README-edited-{xxh3_64_hexdigest(stored)[:8]}.md", stored)
-    storage.write(address, _signed(card.encode(errors="replace")))
+            stem, _, suffix = address.rpartition(".")
+            storage.write(f"{stem}-edited-{xxh3_64_hexdigest(stored)[:8]}.{suffix}", stored)
+    storage.write(address, _signed(content.encode(errors="replace")))
 
 
-def _signed(card: bytes) -> bytes:
-    return card + f"\n<!-- lpdata {xxh3_64_hexdigest(card)} -->\n".encode()
+def _signed(content: bytes) -> bytes:
+    return content + f"\n<!-- lpdata {xxh3_64_hexdigest(content)} -->\n".encode()

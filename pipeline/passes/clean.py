@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from lpdata.pipeline.config.steps import Recipe, fingerprint_of
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.sieve import sift
-from lpdata.pipeline.passes.sites import find_giants, to_site_groups, whole_groups, without_groups
+from lpdata.pipeline.passes.sites import find_giants, to_site_groups, whole_groups
 from lpdata.pipeline.passes.work import Finished, Piece, Workspace
 from lpdata.pipeline.recipe import CLEAN, FINISH, SELECT
 from lpdata.pipeline.records.batches import conform, rebatch, with_columns
@@ -27,7 +27,7 @@ def clean(context: Context, extracted: Finished) -> Finished:
         giants = find_giants(extracted, context.config.lines.group_megabytes * 2**20, count, context.engine)
         tasks = _Tasks(extracted.workspace, extracted.split(count), giants, recipe, count, workspace)
         return context.engine.run(
-            Phase("identify languages", len(tasks.pieces), tasks.admit, _SHUFFLED, sorted_by=["site"]),
+            Phase("identify languages", len(tasks.pieces), tasks.admit, _SHUFFLED, sorted_by=["site_group"]),
             Phase("clean", count, tasks.clean),
         )
 
@@ -54,5 +54,5 @@ class _Tasks:
 
     def _cleaned(self, batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
         for group in whole_groups(batches):
-            documents = without_groups(sift(conform(group, DOCUMENT), self.recipe.clean, DOCUMENT, tally))
+            documents = sift(conform(group, DOCUMENT), self.recipe.clean, DOCUMENT, tally)
             yield conform(with_columns(documents, {"text_bytes": pc.binary_length(documents["text"])}), DOCUMENT)

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import pyarrow as pa
+
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.passes.work import Finished, Workspace
+from lpdata.pipeline.records.schema import DOCUMENT, extended
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.shipping import check_shared, ship
 from lpdata.pipeline.spark.tally import Tally
@@ -36,6 +39,11 @@ class Context:
     @cached_property
     def shipped(self) -> Recipe:
         return ship(self.recipe, self.engine)
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        """A record has these columns in the working files."""
+        return extended(DOCUMENT, self.recipe.columns)
 
     def once(self, name: str, fingerprint: str, run: Callable[[Workspace], Tally], key: str = "all") -> Finished:
         """Run a pass, unless an earlier run has left its result under this fingerprint and key."""

@@ -1,6 +1,5 @@
 """Pass 3: drop the near-duplicates, then apply the models to what is left. Text stays where it is."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +9,6 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.config.steps import Step, fingerprint_of
 from lpdata.pipeline.corpus.index import DumpIndex
-from lpdata.pipeline.corpus.insights import Insights
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.duplicates import Comparison, Verdicts
@@ -50,7 +48,6 @@ class _Tasks:
         tally.add(self.workspace.commit(name, self.schema, partial(self._selected, number, Verdicts(verdicts))))
 
     def _selected(self, number: int, verdicts: Verdicts, tally: Tally) -> Iterator[pa.RecordBatch]:
-        sites: Counter[str] = Counter()
         for cleaned in tally.timed("working files", self.source.read([self.files[number]])):
             documents = sift(verdicts.attach(cleaned), self.steps, self.schema, tally)
             kept = is_null(documents["stage"])
@@ -58,9 +55,7 @@ class _Tasks:
             for cell in sizes.group_by("cell", use_threads=False).aggregate([("size", "sum")]).to_pylist():
                 tally.sizes[cell["cell"]] += cell["size_sum"]
             tally.favoured.update(count_values(documents["duplicate_dump"]))
-            sites.update(count_values(documents["site"]))
             yield documents
-        tally.insights.add(Insights(sites=sites))
 
 
 def cells_of(documents: pa.RecordBatch) -> pa.Array:

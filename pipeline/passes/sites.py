@@ -38,7 +38,7 @@ def find_giants(extracted: Finished, group_bytes: float, tasks: int, engine: Eng
 
 
 def to_site_groups(documents: pa.RecordBatch, giants: Mapping[str, int], tasks: int) -> pa.RecordBatch:
-    """Address the rows, with a giant's group added to its name. Rows without a site are spread by their id."""
+    """Give each row its `site_group`, and address it to that group's task. Rows without a site are spread by id."""
     sites, captures = documents["site"], id_numbers(documents["id"])[:, 1]
     if giants:
         named = pc.dictionary_encode(sites)
@@ -46,16 +46,16 @@ def to_site_groups(documents: pa.RecordBatch, giants: Mapping[str, int], tasks: 
         group = pa.array(range_of(captures, groups.fill_null(1).to_numpy()), mask=is_null(groups))
         sites = pc.coalesce(pc.binary_join_element_wise(sites, group.cast(pa.string()), _GROUP_MARK), sites)
     hashes = np.where(is_null(sites), captures, hash_texts(sites))
-    return addressed(with_columns(documents, {"site": sites}), range_of(hashes, tasks))
+    return addressed(with_columns(documents, {"site_group": sites}), range_of(hashes, tasks))
 
 
 def whole_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """From rows sorted by site, batches that split no group."""
+    """Cut rows that are sorted by `site_group` into batches that split no group."""
     held: list[pa.RecordBatch] = []
     for batch in rebatch(batches, BATCH_BYTES // 4):
-        last = batch["site"][-1]
-        cut = pc.index(batch["site"], last).as_py() if last.is_valid else len(batch)
-        continues = cut == 0 and held and held[-1]["site"][-1] == last
+        last = batch["site_group"][-1]
+        cut = pc.index(batch["site_group"], last).as_py() if last.is_valid else len(batch)
+        continues = cut == 0 and held and held[-1]["site_group"][-1] == last
         if continues or sum(part.nbytes for part in held) + batch.nbytes < BATCH_BYTES:
             held.append(batch)
             continue
@@ -64,10 +64,6 @@ def whole_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         held = [batch.slice(cut)] if cut < len(batch) else []
     if held:
         yield join(held)
-
-
-def without_groups(documents: pa.RecordBatch) -> pa.RecordBatch:
-    return with_columns(documents, {"site": pc.list_element(pc.split_pattern(documents["site"], _GROUP_MARK), 0)})
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lpdata.pipeline.records.batches import rebatch
+from lpdata.pipeline.records.batches import gather
 from lpdata.pipeline.spark.tally import Tally, WorkFile
 from lpdata.pipeline.storage import Storage
 
@@ -55,7 +55,7 @@ class Workspace:
             with self.storage.open(f"{self.folder}/{name}") as stream:
                 file = pq.ParquetFile(stream)
                 for row_group in row_groups:
-                    yield from file.read_row_group(row_group, columns, use_threads=False).to_batches()
+                    yield from file.read_row_group(row_group, columns, use_threads=False).combine_chunks().to_batches()
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Finished:
 def _write(stream: object, name: str, schema: pa.Schema, produce: Callable[[Tally], Iterable[pa.RecordBatch]]) -> None:
     tally, file = Tally(), WorkFile(row_groups=0, text_bytes=0)
     with pq.ParquetWriter(stream, schema, compression="lz4", use_dictionary=False, write_statistics=False) as writer:
-        for batch in rebatch(produce(tally)):
+        for batch in gather(produce(tally)):  # a row group is never cut, so whole sites stay together
             with tally.timing("working files"):
                 writer.write_batch(batch, row_group_size=len(batch))
             tally.records += len(batch)

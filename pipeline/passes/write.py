@@ -14,11 +14,10 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.index import INDEX, KEY_SOURCES, key_ranges, keyed
-from lpdata.pipeline.corpus.insights import DROPPED_EXAMPLES
 from lpdata.pipeline.corpus.sorted_files import write_sorted
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.duplicates import starts_run
-from lpdata.pipeline.passes.sampling import examples
+from lpdata.pipeline.passes.sampling import observe_dropped, observe_kept
 from lpdata.pipeline.passes.select import cells_of
 from lpdata.pipeline.passes.work import ROW_BYTES, Finished, Piece, Workspace
 from lpdata.pipeline.records.batches import count_values, is_null
@@ -97,24 +96,25 @@ class _Documents:
             elif (first := next(batches, None)) is not None:
                 language, _, domain = cell.partition("/")
                 path = layout.corpus_file(self.dump, language, domain, part)
-                documents = self._count_kept(chain([first], batches), tally)
+                documents = self._count_kept(chain([first], batches), cell, tally)
                 file = write_sorted(storage, f"{self.staging}/{path}", "corpus", self.schema, documents)
                 tally.stored_files[path] = file.model_copy(update={"language": language, "domain": domain})
-                tally.insights.kept[cell] = examples(first, list(range(len(first)))[:DROPPED_EXAMPLES], quotable=True)
         tally.spend("write", -tally.seconds.get("shuffle", 0))  # waiting for rows is counted there
 
-    def _count_kept(self, batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
+    def _count_kept(self, batches: Iterator[pa.RecordBatch], cell: str, tally: Tally) -> Iterator[pa.RecordBatch]:
         wanted = pa.array(self.example_ids, pa.string())
         for documents in batches:
             ids = documents["id"]
             tally.id_sum += int(id_numbers(ids)[:, 1].sum())
             tally.insights.confirmed.update(ids.filter(pc.is_in(ids, wanted)).to_pylist())
+            observe_kept(documents, cell, tally.insights)
             yield documents
 
 
 def _count_dropped(batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
     for rows in batches:
         tally.dropped.update(count_values(pc.binary_join_element_wise(rows["stage"], rows["rule"], "/")))
+        observe_dropped(rows, tally.insights)
         yield rows
 
 

@@ -35,10 +35,15 @@ def is_null(column: pa.Array) -> Mask:
 
 
 def rebatch(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
-    """Batches of about `size` bytes: small ones are joined, and large ones cut. None is empty."""
+    """Join small batches and cut large ones, so that each has about `size` bytes. None is empty."""
+    return gather((part for whole in batches for part in cut(whole, size)), size)
+
+
+def gather(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
+    """Join small batches until they have `size` bytes, and cut none. None is empty."""
     held: list[pa.RecordBatch] = []
     held_bytes = 0
-    for batch in (part for whole in batches for part in cut(whole, size)):
+    for batch in filter(len, batches):
         held.append(batch)
         held_bytes += batch.nbytes
         if held_bytes >= size:

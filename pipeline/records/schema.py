@@ -43,6 +43,7 @@ _REASON_COLUMNS = {
     "duplicate_dump": pa.string(),  # null within the same dump
 }
 _WORKING_COLUMNS = {
+    "site_group": pa.string(),  # the site, or a part of a giant one
     "text_bytes": pa.int64(),
     "text_hash": pa.int64(),  # before any cleaning
     **{name: kind for stage in STAGES for name, kind in stage.working_columns.items()},
@@ -72,7 +73,7 @@ CORPUS = subset(DOCUMENT, (name for name in _PUBLISHED_COLUMNS if name not in _I
 LEDGER = subset(
     DOCUMENT,
     [
-        *("id", "url", "stage", "rule", "value", "threshold", "duplicate_of", "duplicate_dump"),
+        *("id", "url", "site", "stage", "rule", "value", "threshold", "duplicate_of", "duplicate_dump"),
         *("language", "fetched_at", "media_type", "source_id", "source_file", "source_offset"),
     ],
 )

@@ -12,10 +12,10 @@ _SECONDS_BETWEEN_LINES = 60
 
 
 class Progress:
-    def __init__(self) -> None:
-        self.console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    def __init__(self, silent: bool = False) -> None:
+        self.console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True, quiet=silent)
         columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-        self._bars = Bars(*columns, console=self.console, redirect_stdout=False, redirect_stderr=False)
+        self._bars = Bars(*columns, console=self.console, redirect_stdout=False, redirect_stderr=False, disable=silent)
 
     def __enter__(self) -> Self:
         return self

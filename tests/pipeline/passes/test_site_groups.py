@@ -13,9 +13,10 @@ def test_batches_keep_every_row_and_split_no_site(monkeypatch, names, rows, size
     monkeypatch.setattr(sites, "BATCH_BYTES", size)
     names.sort(key=lambda name: name or "")
     batches = (
-        pa.record_batch({"site": pa.array(names[at : at + rows], pa.string())}) for at in range(0, len(names), rows)
+        pa.record_batch({"site_group": pa.array(names[at : at + rows], pa.string())})
+        for at in range(0, len(names), rows)
     )
-    groups = [batch["site"].to_pylist() for batch in sites.whole_groups(batches)]
+    groups = [batch["site_group"].to_pylist() for batch in sites.whole_groups(batches)]
     assert [name for group in groups for name in group] == names
     assert all(before[-1] is None or before[-1] != after[0] for before, after in pairwise(groups))
 
