@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from lpdata.models.support.datasets import read_table
 from lpdata.pipeline.config.settings import load_config
 from lpdata.stages.heuristics import HeuristicsSettings, Notices
-from lpdata.stages.heuristics.stage import check, measure
+from lpdata.stages.heuristics.stage import check, leeway, measure
 from lpdata.stages.heuristics.sums import Measures
 
 # Gopher's, C4's and FineWeb's. C4 allows no brace at all; here a formula or a quoted statute may have a few.
@@ -47,13 +47,17 @@ PUBLISHED = {
 }
 
 
+# A sample cannot show these limits: statutes reach a million words, and a long report may mention "lorem ipsum".
+FIXED = {"max_words": 2_000_000, "max_lorem_ipsum": 0.0005}
+
+
 def fit(sources: list[Measures], loss: float) -> dict[str, float]:
     """Each published threshold, loosened until it drops at most `loss` of any source."""
     thresholds = {}
     for rule, published in PUBLISHED.items():
         bound, name = rule.split("_", 1)
         sign = 1 if bound == "max" else -1
-        needed = (np.fmax(sign * source[name], sign * published) for source in sources)
+        needed = (np.fmax(sign * source[name] / leeway(rule, source), sign * published) for source in sources)
         loosest = max(np.quantile(values, 1 - loss, method="lower") for values in needed)
         threshold = sign * math.ceil(round(100 * loosest, 6)) / 100
         thresholds[rule] = int(threshold) if threshold.is_integer() else threshold
@@ -84,7 +88,7 @@ def main(
 ) -> None:
     settings = load_config(config, []).heuristics
     sources = [measure_file(file, language, min_grade, settings) for file in files]
-    thresholds = fit(sources, loss)
+    thresholds = fit(sources, loss) | FIXED
     typer.echo("published  refitted  share kept of", err=True)
     for file, source in zip(files, sources, strict=True):
         typer.echo(f"{share_kept(source, PUBLISHED):9.3f} {share_kept(source, thresholds):9.3f}  {file.name}", err=True)

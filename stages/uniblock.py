@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from lpdata.models.uniblock import UniblockModel
 from lpdata.stages.base import Asset, Outcome, Settings, Stage, at_least, by_language, for_language, load_models
+from lpdata.stages.support.body import split_body
 
 
 class UniblockSettings(Settings):
@@ -36,7 +37,7 @@ class Uniblock(Stage[UniblockSettings]):
         scores, thresholds = np.full((2, len(documents)), np.nan, np.float32)
         for language, rows in by_language(documents):
             if model := self._models.get(language):
-                scores[rows] = model.predict(documents["text"].take(rows))
+                scores[rows] = model.predict(split_body(documents["text"].take(rows)).body)
                 threshold = for_language(self.settings.min_score, language)
                 thresholds[rows] = model.min_score if threshold is None else threshold
         column = pa.array(scores, mask=np.isnan(scores))

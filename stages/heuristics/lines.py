@@ -22,11 +22,13 @@ from lpdata.models.support.text import (
 from lpdata.stages.heuristics.repetition import repeats
 from lpdata.stages.heuristics.sums import Measures, kept_offsets, ratio, totals
 from lpdata.stages.heuristics.words import FULL_STOPS, UNAMBIGUOUS_STOPS, membership
+from lpdata.stages.support.body import BULLETS
 
 SHORT_LINE = 30
-LONG_LINE = 150  # so long a line is a paragraph of prose, even if it ends in a byline or a source
-BULLETS = "-*•‣◦⁃∙·●○▪■□▶►ㆍ"
-LINE_ENDS = FULL_STOPS + UNAMBIGUOUS_STOPS + "\"'”’」』);:"
+LONG_LINE = 150  # So long a line is a paragraph of prose, even if it ends in a byline or a source.
+LONG_KOREAN_LINE = 50  # Korean official style ends its statements in a noun.
+KOREAN_ENDINGS = "다요죠까오함음임됨람것"  # Official style and blogs end a sentence with these and no full stop.
+LINE_ENDS = FULL_STOPS + UNAMBIGUOUS_STOPS + "\"'”’」』);:" + KOREAN_ENDINGS
 
 _NEWLINE, _DOT, _ELLIPSIS = map(ord, "\n.…")
 
@@ -46,7 +48,9 @@ def line_measures(texts: pa.Array) -> Measures:
     data, bounds = Utf8.of(texts)
     most = int(np.count_nonzero(data[bounds[0] : bounds[-1]] == _NEWLINE)) + len(texts)
     lines = Lines(*_split_lines(data, bounds, character_classes(), most))
-    punctuated, long = membership(LINE_ENDS)[lines.last], lines.lengths >= LONG_LINE
+    punctuated = membership(LINE_ENDS)[lines.last]
+    ends_in_hangul = (lines.last >= ord("가")) & (lines.last <= ord("힣"))
+    long = lines.lengths >= np.where(ends_in_hangul, LONG_KOREAN_LINE, LONG_LINE)
     kinds = {
         "bullet_lines": membership(BULLETS)[lines.first],
         "ellipsis_lines": lines.last == _ELLIPSIS,

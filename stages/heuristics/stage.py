@@ -12,32 +12,50 @@ from lpdata.stages.base import Check, Outcome, Stage, at_least, at_most, by_lang
 from lpdata.stages.heuristics.lines import line_measures
 from lpdata.stages.heuristics.repetition import ngram_measures
 from lpdata.stages.heuristics.settings import HeuristicsSettings, Rule
-from lpdata.stages.heuristics.sums import Measures
+from lpdata.stages.heuristics.sums import Measure, Measures
 from lpdata.stages.heuristics.words import count_stop_words, mark_measures, real_words, word_measures
+from lpdata.stages.support.body import split_body
 
-LAYOUT = ("alphabetic_words", "bullet_lines", "punctuated_lines", "short_lines", "duplicate_lines")
+LAYOUT = (
+    "alphabetic_words",
+    "bullet_lines",
+    "ellipsis_lines",
+    "punctuated_lines",
+    "short_lines",
+    "duplicate_lines",
+    "duplicate_paragraphs",
+)
 
 
 def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Measures:
-    """Every measure that a rule can limit, for texts of one language. NaN where it does not apply."""
+    """Every measure that a rule can limit, for texts of one language. A measure that does not apply is NaN."""
     stop_words = for_language(settings.stop_words, language)
-    words = real_words(split_words(texts))
+    body, aside = split_body(texts)
+    words = real_words(split_words(body))
     measures = {
         **word_measures(words),
-        **mark_measures(texts, np.diff(words.offsets)),
-        **line_measures(texts),
+        **mark_measures(body, np.diff(words.offsets)),
+        **line_measures(body),
         **ngram_measures(words),
-        "stop_words": count_stop_words(texts, words, stop_words) if stop_words else np.full(len(texts), np.nan),
+        "stop_words": count_stop_words(body, words, stop_words) if stop_words else np.full(len(texts), np.nan),
     }
-    if settings.enough_prose is not None:
-        for name in LAYOUT:
-            measures[name][measures["prose"] >= settings.enough_prose] = np.nan
+    measures["words"] += np.diff(real_words(split_words(aside)).offsets)
+    is_prose = measures["prose"] >= (np.inf if settings.enough_prose is None else settings.enough_prose)
+    for name in LAYOUT:
+        measures[name][is_prose] = np.nan
+    measures["leeway"] = np.where(is_prose, settings.repetition_leeway, 1.0)
     return measures
+
+
+def leeway(rule: str, measures: Measures) -> Measure | float:
+    """The factor by which each document may exceed the rule's threshold."""
+    return measures["leeway"] if rule.startswith("max_duplicate") else 1.0
 
 
 def check(rule: str, measures: Measures, threshold: ArrayLike) -> Check:
     bound, name = rule.split("_", 1)
-    return (at_least if bound == "min" else at_most)(rule, measures[name], threshold)
+    compare = at_least if bound == "min" else at_most
+    return compare(rule, measures[name], np.multiply(threshold, leeway(rule, measures)))
 
 
 class Heuristics(Stage[HeuristicsSettings]):

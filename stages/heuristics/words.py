@@ -11,6 +11,7 @@ from lpdata.models.support.text import (
     ALPHANUMERIC,
     CODE_POINTS,
     LETTER,
+    UNSPACED,
     Bytes,
     Hashes,
     Offsets,
@@ -25,6 +26,9 @@ from lpdata.stages.heuristics.sums import Measure, Measures, kept_offsets, ratio
 
 FULL_STOPS = ".!?"
 UNAMBIGUOUS_STOPS = "。！？।॥؟۔։።။។"  # these end a sentence even with no space after them
+
+# Each Han character counts as a word, so the mean length says nothing of a text with more than this share of them.
+MOST_UNSPACED = 0.1
 
 # UTF-8 that was read as Windows-1252: é becomes Ã©, and ’ becomes â€™.
 MISREAD_LEADS = "ÂÃâ"
@@ -46,9 +50,11 @@ def word_measures(words: Words) -> Measures:
     placeholders = words.hashes == lorem
     placeholders[:-1] &= words.hashes[1:] == ipsum
     placeholders[words.offsets[1:][count > 0] - 1] = False
+    word_length = ratio(totals(words.lengths, words.offsets), count)
+    unspaced = ratio(totals(words.classes & UNSPACED != 0, words.offsets), count)
     return {
         "words": count,
-        "word_length": ratio(totals(words.lengths, words.offsets), count),
+        "word_length": np.where(unspaced > MOST_UNSPACED, np.nan, word_length),
         "alphabetic_words": ratio(totals(words.classes & LETTER != 0, words.offsets), count),
         "lorem_ipsum": ratio(totals(placeholders, words.offsets), count),
     }

@@ -12,7 +12,7 @@ def test_every_rule_has_a_published_threshold():
 
 
 def test_thresholds_loosen_for_the_most_demanding_source_and_never_tighten():
-    unmeasured = {rule[4:]: np.full(101, np.nan) for rule in PUBLISHED}
+    unmeasured = {rule[4:]: np.full(101, np.nan) for rule in PUBLISHED} | {"leeway": 1}
     short = unmeasured | {"words": np.arange(101), "hash_signs": np.zeros(101)}
     repetitive = unmeasured | {"duplicate_5grams": np.linspace(0, 0.5, 101)}
     thresholds = fit([short, repetitive], loss=0.25)

@@ -40,6 +40,12 @@ def test_damaged_text_fails(text, language):
     assert fails(text, language) == ["min_score"]
 
 
+def test_padded_tables_and_hanja_pass():
+    assert fails(ENGLISH * 2 + "\nNausea                    12        8        3" * 20, "en") == []
+    assert fails(ENGLISH * 2 + "\n| Nausea | 12 | 8 |\n|---|---|---|" * 20, "en") == []
+    assert fails("第2條(適用範圍) 이 法은 住居用 建物의 全部 또는 一部의 賃貸借에 관하여 이를 適用한다.", "ko") == []
+
+
 def test_a_threshold_in_the_config_replaces_the_models():
     assert fails(ENGLISH, "en", min_score={"default": 1000}) == ["min_score"]
     assert fails(KOREAN, "en", min_score={"default": 1000, "en": -1e6}) == []

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lpdata.models.support.text import ALPHANUMERIC, LETTER, character_classes, split_words
-from lpdata.stages.heuristics.lines import BULLETS, LINE_ENDS, LONG_LINE, SHORT_LINE, line_measures
+from lpdata.stages.heuristics.lines import LINE_ENDS, LONG_KOREAN_LINE, LONG_LINE, SHORT_LINE, line_measures
 from lpdata.stages.heuristics.repetition import ngram_measures
 from lpdata.stages.heuristics.words import (
     MISREAD_TRAILS,
@@ -19,6 +19,7 @@ from lpdata.stages.heuristics.words import (
     real_words,
     word_measures,
 )
+from lpdata.stages.support.body import BULLETS
 
 PIECES = [" ", " ", "\n", "\n\n", "\u3000", ".", "...", "…", "?", "。", "#", "{", "-", "a", "7", "법", "는", "Ã", "©"]
 PIECES += ["\ufffd", "The ", "lorem ", "ipsum ", "| ", "x" * SHORT_LINE, "y" * LONG_LINE, "same line.\n"]
@@ -45,6 +46,10 @@ def ends_well(line):
     return line[-1] in LINE_ENDS and not line.endswith("...")
 
 
+def is_long(line):
+    return len(line) >= (LONG_KOREAN_LINE if "가" <= line[-1] <= "힣" else LONG_LINE)
+
+
 def duplicates(unit, items, size):
     again = [item for place, item in enumerate(items) if item in items[:place]]
     return {
@@ -62,12 +67,12 @@ def test_lines(texts):
         kinds = {
             "bullet_lines": lambda line: line[0] in BULLETS,
             "ellipsis_lines": lambda line: line.endswith(("…", "...")),
-            "punctuated_lines": lambda line: ends_well(line) or len(line) >= LONG_LINE,
+            "punctuated_lines": lambda line: ends_well(line) or is_long(line),
             "short_lines": lambda line: len(line) <= SHORT_LINE,
         }
         assert found == {
             **{name: share(sum(map(kind, lines)), len(lines)) for name, kind in kinds.items()},
-            "prose": sum(len(line) for line in lines if len(line) >= LONG_LINE and ends_well(line)),
+            "prose": sum(len(line) for line in lines if is_long(line) and ends_well(line)),
             **duplicates("line", lines, len),
             **duplicates("paragraph", paragraphs, lambda paragraph: len("".join(paragraph))),
         }

@@ -1,3 +1,5 @@
+import random
+import textwrap
 from typing import get_args
 
 import numpy as np
@@ -43,7 +45,7 @@ def test_specialist_text_passes(text, language):
 
 JUNK = {
     "min_words": "Page not found.",
-    "max_words": "word " * 100_001,
+    "max_words": "word " * 2_000_001,
     "max_lorem_ipsum": PROSE + " Lorem ipsum dolor sit amet.",
     "max_curly_braces": PROSE + " a{color:red} b{margin:0} i{top:0}",
     "max_broken_characters": PROSE + " The tenantâ€™s cafÃ© didnâ€™t open.",
@@ -78,10 +80,68 @@ def test_each_language_has_its_own_threshold_and_null_is_off():
 
 
 def test_a_long_table_does_not_condemn_the_prose_beside_it():
-    table = lines("{} | 1,204 | 3.5%")
+    table = lines("{} 1,204 3.5%")
     layout = ["min_alphabetic_words", "min_punctuated_lines", "max_short_lines"]
     assert fails(f"{PROSE}\n{table}", enough_prose=len(PROSE) + 1)[:3] == layout
     assert not set(fails(f"{PROSE}\n{table}", enough_prose=len(PROSE))) & set(layout)
+
+
+TABLE = "| Item | 2024 | 2023 |\n|---|---|---|\n" + lines("| {} | $1,204 | (3.5)% |")
+FORMULA = r"The price is $P = \sum_{t=1}^{n} \frac{C}{(1+y)^{t}} + \frac{F}{(1+y)^{n}}$ for a bond."
+HANJA = (
+    "第1條(目的) 이 法은 住居用 建物의 賃貸借에 관하여 民法에 대한 特例를 規定함을 目的으로 한다.\n"
+    "第2條(適用範圍) 이 法은 住居用 建物의 全部 또는 一部의 賃貸借에 관하여 이를 適用한다."
+)
+SPECIALIST = {
+    "pipe table": (f"{PROSE}\n\n{TABLE}", "en"),
+    "table from a PDF": (PROSE + "\n" + lines("{}      1,204     1,190     3.5%"), "en"),
+    "headings": (
+        "".join(f"###### Part {number}\n\n{part}.\n\n" for number, part in enumerate(PROSE.split(". "))),
+        "en",
+    ),
+    "list of statements": ("\n".join(f"- {sentence}" for sentence in PROSE.split(". ")), "en"),
+    "TeX": (f"{PROSE}\n{FORMULA}", "en"),
+    "narrow column": (textwrap.fill(PROSE.replace(". ", ", ") + " " + STATUTE, 40), "en"),
+    "Hanja": (HANJA, "ko"),
+    "no full stops": (KOREAN.replace("다. ", "음\n").replace(" : ", " "), "ko"),
+    "short lines": (textwrap.fill(KOREAN, 14).replace("\n", "\n\n"), "ko"),
+}
+
+
+@pytest.mark.parametrize("layout", SPECIALIST)
+def test_layout_and_markup_are_not_held_against_a_text(layout):
+    assert fails(*SPECIALIST[layout]) == []
+
+
+def test_the_cells_of_a_table_count_as_words():
+    outcome = build(Heuristics).apply(batch([f"# Rent\n\n{PROSE}\n\n{TABLE}"]))
+    assert outcome.columns["words"].to_pylist() == [1 + len(PROSE.split()) + 3 + 3 * len(NAMES)]
+
+
+def test_a_page_of_figures_alone_is_dropped():
+    assert "min_alphabetic_words" in fails(f"# Quotes\n\n{TABLE}")
+
+
+def paragraphs(count):
+    generator = random.Random(0)
+    words = (PROSE + " " + STATUTE).replace(".", "").split()
+    return [" ".join(generator.choices(words, k=60)) + "." for _ in range(count)]
+
+
+def test_a_headnote_may_repeat_its_judgment_but_a_page_may_not_print_itself_twice():
+    judgment = paragraphs(10)
+    with_headnote = "\n".join([" ".join(judgment[2:]), *judgment])
+    assert fails(with_headnote) == []
+    assert "max_duplicate_10grams" in fails(with_headnote, repetition_leeway=1)
+    assert "max_duplicate_line_characters" in fails("\n".join(judgment * 2))
+
+
+def test_running_headers_do_not_condemn_an_opinion():
+    assert fails("\n\nCite as: 567 U. S. ____\n\nOpinion of the Court\n\n".join(paragraphs(12))) == []
+
+
+def test_a_statute_of_400000_words_is_kept():
+    assert fails("\n".join(paragraphs(400_000 // 60 + 1))) == []
 
 
 def test_an_empty_batch():

@@ -1,0 +1,70 @@
+import re
+from collections import Counter
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lpdata.stages.support.body import split_body
+
+OPENING = "The dose is halved in patients whose kidneys are failing. " * 4 + "See below.\n"
+STATEMENT = "Take one tablet with water each morning, before any food or drink."
+
+
+def body(text):
+    return split_body(pa.array([OPENING + text])).body[0].as_py().removeprefix(OPENING).rstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Dose\nadults take two.", "Dose\nadults take two."),
+        ("#sale #deal", "#sale #deal"),
+        ("12. Notice\n(3) Term", "Notice\nTerm"),
+        (f"- {STATEMENT}\n- Home", f"{STATEMENT}\n- Home"),
+        ("| Drug | Dose |\n|---|---|\n| A | 5 mg |\nEnd", "End"),
+        (f"| A |{STATEMENT * 3}|", STATEMENT * 3),
+        ("Nausea   12   8.5   3%\nIn 2020, 12 of 40 patients left.", "In 2020, 12 of 40 patients left."),
+        ("Wide \xa0\t gaps  \n\n\n\nNext", "Wide gaps\n\nNext"),
+        (r"So $\frac{a}{b}$ holds.", r"So $\fracab$ holds."),
+        ("a{color:red}", "a{color:red}"),
+        ("It was so held.[^12]\nAnd affirmed.^3\nOr 10^9", "It was so held.\nAnd affirmed.\nOr 10^9"),
+        ("The agency is empowered by statute\nto consider it.", "The agency is empowered by statute to consider it."),
+        ("보증금 반환 절차를\n\n정리합니다\n다음 글", "보증금 반환 절차를 정리합니다\n다음 글"),
+        ("home\nabout\ncontact", "home\nabout\ncontact"),
+    ],
+)
+def test_what_the_filters_see(text, expected):
+    assert body(text) == expected
+
+
+PIECES = [
+    "a",
+    "b ",
+    "법",
+    "는",
+    "😀",
+    "7 ",
+    "1. ",
+    " ",
+    "\u3000",
+    "\n",
+    "\n\n",
+    "|",
+    " | ",
+    "# ",
+    "- ",
+    "{",
+    "\\frac",
+    ",",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from([*PIECES, OPENING]), max_size=30).map("".join), max_size=4))
+def test_no_letter_or_digit_is_lost_and_the_batch_makes_no_difference(texts):
+    parts = split_body(pa.array(["before", *texts, "after"], pa.string())[1:-1])
+    for row, text in enumerate(texts):
+        found = [part[row].as_py() for part in parts]
+        assert Counter(re.findall(r"\w", "".join(found))) == Counter(re.findall(r"\w", text))
+        assert found == [part[0].as_py() for part in split_body(pa.array([text]))]
