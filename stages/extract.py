@@ -1,6 +1,7 @@
 """From a page's bytes to its main text."""
 
 import warnings
+from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
@@ -12,8 +13,9 @@ from pydantic import PositiveFloat, PositiveInt
 
 from lpdata.models.extractor.decoding import to_utf8
 from lpdata.models.extractor.model import Extractor
-from lpdata.models.extractor.page import Page, directives
-from lpdata.models.extractor.prescan import prescan
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.metadata import directives, published_at, stated_title
+from lpdata.models.extractor.prescan import opening_notes, prescan
 from lpdata.models.extractor.refusal import REASONS, Limits, Refusal
 from lpdata.models.support.folder import locate
 from lpdata.models.support.text import Utf8, normalise
@@ -57,14 +59,17 @@ class ExtractSettings(Settings):
 
 class Extracted(NamedTuple):
     text: str | None = None
+    title: str | None = None
+    published_at: datetime | None = None
     directives: str | None = None
     refusal: str | None = None
 
 
 class Extract(Stage[ExtractSettings]):
-    """A record that has `text` in place of a `payload` keeps it. A refused page's text is null."""
+    """Reads the payloads that are HTML, and leaves every other row as it is. A refused page's text is null."""
 
     name = "extract"
+    columns: ClassVar = {"title": pa.string(), "published_at": pa.timestamp("us", "UTC")}
     working_columns: ClassVar = {"directives": pa.string()}
 
     def prepare(self, cache: Path) -> ExtractSettings:
@@ -81,23 +86,36 @@ class Extract(Stage[ExtractSettings]):
         return Sandbox(extract, settings.cpu_seconds, settings.memory_megabytes << 20)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        is_page = documents["payload"].is_valid()
+        is_html = pc.equal(documents["media_type"], "text/html").fill_null(True)
+        is_page = pc.and_(documents["payload"].is_valid(), is_html)
         if not is_page.true_count:
-            return Outcome()
-        pages = documents.filter(is_page)
-        outcomes = self._sandbox.map(_views(pages["payload"]))
-        texts, tags, refusals = zip(
-            *(Extracted(refusal=each.value) if isinstance(each, Failure) else each for each in outcomes), strict=True
-        )
-        headers = pages["directives"].to_pylist()
-        lines = ["\n".join(filter(None, both)) or None for both in zip(headers, tags, strict=True)]
-        columns = {
-            name: pc.replace_with_mask(documents[name], is_page, pa.array(values, pa.string()))
-            for name, values in (("text", texts), ("directives", lines))
-        }
+            return Outcome(columns=_added_columns(documents))
+        results = self._extract(documents.filter(is_page))
+        columns = {"text": documents["text"], "directives": documents["directives"], **_added_columns(documents)}
+        for name, column in columns.items():
+            values = pa.array([getattr(result, name) for result in results], column.type)
+            columns[name] = pc.replace_with_mask(column, is_page, values)
         reasons = np.full(len(documents), None)
-        reasons[is_page.to_numpy(zero_copy_only=False)] = refusals
+        reasons[is_page.to_numpy(zero_copy_only=False)] = [result.refusal for result in results]
         return Outcome([Check(rule, reasons == rule) for rule in RULES], columns)
+
+    def _extract(self, pages: pa.RecordBatch) -> list[Extracted]:
+        payloads = _views(pages["payload"])
+        outcomes = self._sandbox.map(payloads, pages["content_type"].to_pylist(), pages["url"].to_pylist())
+        results = []
+        for outcome, headers in zip(outcomes, pages["directives"].to_pylist(), strict=True):
+            result = Extracted(refusal=outcome.value) if isinstance(outcome, Failure) else outcome
+            lines = "\n".join(filter(None, (headers, result.directives)))
+            results.append(result._replace(directives=lines or None))
+        return results
+
+
+def _added_columns(documents: pa.RecordBatch) -> dict[str, pa.Array]:
+    """A reader or an earlier stage may have filled these columns for its own rows."""
+    return {
+        name: documents[name] if name in documents.schema.names else pa.nulls(len(documents), kind)
+        for name, kind in Extract.columns.items()
+    }
 
 
 def _views(payloads: pa.DictionaryArray) -> list[memoryview]:
@@ -105,15 +123,24 @@ def _views(payloads: pa.DictionaryArray) -> list[memoryview]:
     return [data.data[offsets[index] : offsets[index + 1]] for index in payloads.indices.to_pylist()]
 
 
-def extract_page(payload: bytes | memoryview, limits: Limits, model: Extractor | None) -> Extracted:
+def extract_page(
+    payload: bytes | memoryview,
+    content_type: str | None = None,
+    url: str | None = None,
+    *,
+    limits: Limits,
+    model: Extractor | None,
+) -> Extracted:
     """With no `model`, trafilatura finds the text."""
     try:
-        html = to_utf8(payload, limits.max_bytes)
+        html = to_utf8(payload, limits.max_bytes, content_type, url)
         slim = prescan(html, limits)
     except Refusal as refusal:
-        return Extracted(refusal=str(refusal))
+        return Extracted(directives=directives(opening_notes(payload)), refusal=str(refusal))
     text = normalise(model.main_text(Page.of(slim)) if model else _trafilatura_text(html))
-    return Extracted(text, directives(slim)) if text.strip() else Extracted(None, directives(slim), "empty")
+    if not text.strip():
+        return Extracted(directives=directives(slim.notes), refusal="empty")
+    return Extracted(text, stated_title(slim.notes) or None, published_at(slim.notes), directives(slim.notes))
 
 
 def _trafilatura_text(html: bytes | memoryview) -> str:

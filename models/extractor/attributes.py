@@ -15,16 +15,15 @@ from lpdata.models.extractor.markup import (
     skip_blanks,
     step,
 )
+from lpdata.models.extractor.metadata import NOTES
 from lpdata.models.extractor.tags import LOWER_CASE, name_hash
 from lpdata.models.support.text import Bytes
-
-DIRECTIVES = ("robots", "tdm-reservation")
-NOTES = ("title", "description", "og:description", "og:title", *DIRECTIVES)
 
 _NOTES = tuple(map(name_hash, NOTES))
 _WORDED = tuple(map(name_hash, ("class", "id", "role", "itemprop", "style", "data-testid")))
 _FLAGS = tuple(map(name_hash, ("hidden", "aria-hidden", "onclick", "align")))
-_HREF, _NAME, _PROPERTY, _CONTENT = map(name_hash, ("href", "name", "property", "content"))
+_NAMING = tuple(map(name_hash, ("name", "property", "http-equiv", "itemprop")))
+_HREF, _CONTENT = map(name_hash, ("href", "content"))
 _HINTED_BYTES = 96  # of a value; the rest of a long one is utility classes
 _HASH_MASK = 2**32 - 1
 
@@ -91,7 +90,7 @@ def note_meta(html: Bytes, at: int, note: NDArray[np.int64]) -> bool:
         start, end, at = read_value(html, at)
         if name == _CONTENT:
             note[1], note[2] = start, end
-        elif name in (_NAME, _PROPERTY):
+        elif name in _NAMING:
             value, _ = read_name(html[:end], skip_blanks(html, start))
             for kind, known in enumerate(_NOTES):
                 if value == known:

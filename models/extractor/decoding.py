@@ -5,6 +5,7 @@ import warnings
 from array import array
 
 import pyarrow as pa
+from w3lib.encoding import html_to_unicode
 
 from lpdata.models.extractor.refusal import Refusal
 
@@ -14,14 +15,23 @@ _BINARY = re.compile(rb"\A%(?:PDF-|!PS)|[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _NOT_ASCII = bytes(range(0x80, 0x100))
 
 
-def to_utf8(payload: bytes | memoryview, max_bytes: int) -> bytes | memoryview:
-    """The body may be compressed, cut short, and in any encoding."""
+def to_utf8(
+    payload: bytes | memoryview, max_bytes: int, content_type: str | None = None, url: str | None = None
+) -> bytes | memoryview:
+    """The body may be compressed, cut short, and in any encoding. Valid UTF-8 is taken as it is, whatever its label."""
     if len(payload) > max_bytes:
         raise Refusal("too_large")
-    html = payload if _is_utf8(payload) else _decode(bytes(payload), max_bytes)
-    if not _MARKUP.search(html, 0, _SNIFFED_BYTES) and _BINARY.search(payload, 0, _SNIFFED_BYTES):
+    body = payload if _opens_with_markup(payload) else _inflate(bytes(payload), max_bytes)
+    html = body if _is_utf8(body) else _decode(bytes(body), content_type, url)
+    if not _MARKUP.search(html, 0, _SNIFFED_BYTES) and _BINARY.search(body, 0, _SNIFFED_BYTES):
         raise Refusal("binary")
     return html
+
+
+def _opens_with_markup(data: bytes | memoryview) -> bool:
+    """Compressed data can hold a short tag by chance, but not before its first control byte."""
+    markup = _MARKUP.search(data, 0, _SNIFFED_BYTES)
+    return markup is not None and not _BINARY.search(data, 0, markup.start())
 
 
 def _is_utf8(data: bytes | memoryview) -> bool:
@@ -34,10 +44,16 @@ def _is_utf8(data: bytes | memoryview) -> bool:
     return True
 
 
-def _decode(body: bytes, max_bytes: int) -> bytes:
+def _inflate(body: bytes, max_bytes: int) -> bytes:
+    """A body that is not compressed, or that would grow past the limit, comes back unchanged."""
     with warnings.catch_warnings(action="ignore"):  # importing trafilatura warns of optional packages
-        from trafilatura.utils import decode_file
+        from trafilatura.utils import handle_compressed_file
 
-    if _MARKUP.search(body, 0, _SNIFFED_BYTES):  # the crawler may have cut its last character in two
-        body = body.rstrip(_NOT_ASCII)
-    return decode_file(body, max_bytes).encode(errors="replace")
+    return handle_compressed_file(body, max_bytes)
+
+
+def _decode(body: bytes, content_type: str | None, url: str | None) -> bytes:
+    """The last word is read apart, since a character that the crawler cut in two would rule out the right encoding."""
+    whole = body.rstrip(_NOT_ASCII)
+    encoding, html = html_to_unicode(content_type, whole, url=url)
+    return (html + body[len(whole) :].decode(encoding, "ignore")).encode(errors="replace")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpdata.models.extractor.attributes import DIRECTIVES
 from lpdata.models.extractor.blocks import Blocks, split_blocks
 from lpdata.models.extractor.markup import constant
 from lpdata.models.extractor.prescan import Slim
@@ -31,12 +30,6 @@ class Page(NamedTuple):
         title, description = _text(title).encode(), _text(description).encode()
         summary = Utf8(constant(title + description), np.array([0, len(title), len(title) + len(description)]))
         return cls(blocks, split_words(blocks.texts), split_words(summary), slim.hints, slim.hint_offsets)
-
-
-def directives(slim: Slim) -> str:
-    """The meta tags that speak to crawlers, as header lines in lower case."""
-    lines = (f"{name}: {_text(value)}" for name, value in slim.notes if name in DIRECTIVES)
-    return "\n".join(" ".join(line.lower().split()) for line in lines)
 
 
 def _text(note: bytes) -> str:

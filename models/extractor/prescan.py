@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpdata.models.extractor.attributes import NOTES, note_meta, read_attributes
+from lpdata.models.extractor.attributes import note_meta, read_attributes
+from lpdata.models.extractor.metadata import NOTES
 from lpdata.models.extractor.markup import (
     BANG,
     BLANK,
@@ -77,6 +78,12 @@ def prescan(html: bytes | memoryview, limits: Limits) -> Slim:
         raise Refusal(_REFUSALS[refusal])
     found = [(NOTES[kind], bytes(html[start:end])) for kind, start, end in notes[:noted].tolist()]
     return Slim(slim[:size].tobytes(), hints[: offsets[elements]], offsets[: elements + 1], found)
+
+
+def opening_notes(html: bytes | memoryview) -> list[tuple[str, bytes]]:
+    """The notes at the start of a page that cannot be parsed."""
+    size = 1 << 16
+    return prescan(html[:size], Limits(size, size, size, size)).notes
 
 
 @kernel

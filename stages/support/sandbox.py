@@ -15,7 +15,7 @@ from enum import Enum
 from itertools import accumulate, pairwise
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Generic, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 Result = TypeVar("Result")
 
@@ -40,14 +40,17 @@ class Sandbox(Generic[Result]):
     charged for them. `function` may see a payload twice, and must not keep it. Memory is capped on Linux only.
     """
 
-    def __init__(self, function: Callable[[memoryview], Result], cpu_seconds: float, memory_bytes: int) -> None:
+    def __init__(self, function: Callable[..., Result], cpu_seconds: float, memory_bytes: int) -> None:
         self.function = function
         self.cpu_seconds = cpu_seconds
         self.memory_bytes = memory_bytes
         self._child: _Child[Result] | None = None
 
-    def map(self, payloads: Sequence[bytes | memoryview]) -> list[Result | Failure]:
-        """An outcome for each payload, in order."""
+    def map(self, payloads: Sequence[bytes | memoryview], *arguments: Sequence[Any]) -> list[Result | Failure]:
+        """Returns an outcome for each payload, in order.
+
+        As with the built-in `map`, the function gets a view of the payload and then an item of each of `arguments`.
+        """
         outcomes: list[Result | Failure] = [Failure.crash] * len(payloads)
         pending = [(0, len(payloads))]
         while pending:
@@ -55,9 +58,10 @@ class Sandbox(Generic[Result]):
             if start == stop:
                 continue
             child = self._take_child(sum(map(len, payloads[start:stop])))
-            results = child.run(payloads[start:stop])
+            results = child.run(payloads[start:stop], [values[start:stop] for values in arguments])
             if not isinstance(results, Failure):
-                outcomes[start:stop], self._child = results, child
+                outcomes[start:stop] = results
+                self._child = child
                 continue
             # The child answers once for a whole batch, so the results before the culprit died with it.
             culprit = start + child.position
@@ -75,7 +79,8 @@ class Sandbox(Generic[Result]):
 
     def _take_child(self, size: int) -> "_Child[Result]":
         """The sandbox gets its child back only after a whole answer, so an interrupt leaves no stale one."""
-        child, self._child = self._child, None
+        child = self._child
+        self._child = None
         if child and size <= len(child.shared):
             return child
         return _Child(self.function, self.cpu_seconds, self.memory_bytes, max(2 * size, _LEAST_SHARED_BYTES))
@@ -83,12 +88,14 @@ class Sandbox(Generic[Result]):
 
 class _Child(Generic[Result]):
     def __init__(
-        self, function: Callable[[memoryview], Result], cpu_seconds: float, memory_bytes: int, shared_bytes: int
+        self, function: Callable[..., Result], cpu_seconds: float, memory_bytes: int, shared_bytes: int
     ) -> None:
         self.shared = mmap.mmap(-1, shared_bytes)
         self.is_used = False
-        self._cpu_seconds, self._memory_bytes = cpu_seconds, memory_bytes
-        self._position, self._first_peak = (memoryview(mmap.mmap(-1, 8)).cast("q") for _ in range(2))
+        self._cpu_seconds = cpu_seconds
+        self._memory_bytes = memory_bytes
+        self._position = _shared_integer()
+        self._first_peak = _shared_integer()
         self._connection, childs_end = Pipe()
         parent = os.getpid()
         self._pid = os.fork()
@@ -99,15 +106,15 @@ class _Child(Generic[Result]):
 
     @property
     def position(self) -> int:
-        """Of the payload that the child is working on."""
+        """The child is working on the payload at this position."""
         return self._position[0]
 
-    def run(self, payloads: Sequence[bytes | memoryview]) -> list[Result] | Failure:
+    def run(self, payloads: Sequence[bytes | memoryview], arguments: list[Sequence[Any]]) -> list[Result] | Failure:
         self.shared.seek(0)
         bounds = list(accumulate(map(self.shared.write, payloads), initial=0))
         self._position[0] = 0
         try:
-            self._connection.send(bounds)
+            self._connection.send(list(zip(pairwise(bounds), *arguments, strict=True)))
             seen = 0
             while not self._connection.poll(_PATIENCE * self._cpu_seconds):
                 if seen == self.position:
@@ -133,7 +140,7 @@ class _Child(Generic[Result]):
         was_full = sys.platform == "linux" and (usage.ru_maxrss - self._first_peak[0]) * 1024 > self._memory_bytes / 2
         return Failure.memory if was_full or status == _MEMORY_ERROR_STATUS else Failure.crash
 
-    def _live(self, function: Callable[[memoryview], Result], connection: Connection, parent: int) -> NoReturn:
+    def _live(self, function: Callable[..., Result], connection: Connection, parent: int) -> NoReturn:
         status = 1
         try:
             _isolate(parent, connection.fileno(), self._memory_bytes)
@@ -141,9 +148,10 @@ class _Child(Generic[Result]):
             shared = memoryview(self.shared).toreadonly()
             while True:
                 results = []
-                for self._position[0], (start, stop) in enumerate(pairwise(connection.recv())):
+                for position, ((start, stop), *arguments) in enumerate(connection.recv()):
+                    self._position[0] = position
                     signal.setitimer(signal.ITIMER_PROF, self._cpu_seconds)
-                    results.append(function(shared[start:stop]))
+                    results.append(function(shared[start:stop], *arguments))
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 connection.send(results)
         except MemoryError:
@@ -152,6 +160,10 @@ class _Child(Generic[Result]):
             connection.send(traceback.format_exc())
         finally:
             os._exit(status)
+
+
+def _shared_integer() -> memoryview:
+    return memoryview(mmap.mmap(-1, 8)).cast("q")
 
 
 def _isolate(parent: int, own_descriptor: int, memory_bytes: int) -> None:

@@ -78,7 +78,32 @@ def test_directives_come_from_headers_and_meta_tags():
 def test_a_page_does_not_depend_on_its_batch():
     pages = [site_page(ENGLISH), site_page(KOREAN), f"<ul>{MENU}</ul>"]
     assert texts(extract(*pages)) == [texts(extract(page))[0] for page in pages]
-    assert not extract().columns
+    assert not extract().checks
+
+
+def test_other_media_are_left_alone():
+    rows = [
+        {"payload": b"%PDF-1.4", "media_type": "application/pdf", "text": "A ruling.", "title": "Ruling"},
+        {"payload": site_page(ENGLISH, "<title>Fund sells</title>").encode(), "media_type": "text/html"},
+    ]
+    schema = RECORD if "title" in RECORD.names else RECORD.append(pa.field("title", pa.string()))
+    outcome = stage().apply(pa.RecordBatch.from_pylist(rows, schema))
+    assert failures(outcome) == []
+    assert texts(outcome) == ["A ruling.", "\n".join(ENGLISH)]
+    assert outcome.columns["title"].to_pylist() == ["Ruling", "Fund sells"]
+
+
+def test_the_http_charset_decides():
+    page = site_page(KOREAN, '<meta charset="utf-8">').encode("cp949")
+    assert texts(extract({"payload": page, "content_type": "text/html; charset=euc-kr"})) == ["\n".join(KOREAN)]
+
+
+@pytest.mark.parametrize("body", ["", "<div>" * 3000, "a" * 2**20], ids=["empty", "deep", "large"])
+def test_a_refused_page_still_gives_its_directives(body):
+    head = '<meta name=CCBot content=noai><meta http-equiv="Content-Usage" content="train-ai=n">'
+    outcome = extract(head + body, max_megabytes=1)
+    assert failures(outcome)
+    assert outcome.columns["directives"].to_pylist() == ["ccbot: noai\ncontent-usage: train-ai=n"]
 
 
 def test_trafilatura_is_an_engine():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from lpdata.models.extractor.page import directives
+from lpdata.models.extractor.metadata import directives
 from lpdata.models.extractor.prescan import prescan
 from lpdata.models.extractor.refusal import Refusal
 from lpdata.models.extractor.tags import NAMES
@@ -47,7 +47,7 @@ def test_class_names_give_the_same_hints_in_any_style():
 def test_meta_tags_become_directives():
     html = b"""<META CONTENT='NoAI,\nindex' NAME=Robots><!-- <meta name=robots content=none> -->
         <meta name="viewport" content="x"><meta name="tdm-reservation" content="&#49;">"""
-    assert directives(prescan(html, LIMITS)) == "robots: noai, index\ntdm-reservation: 1"
+    assert directives(prescan(html, LIMITS).notes) == "robots: noai, index\ntdm-reservation: 1"
 
 
 @pytest.mark.parametrize(

@@ -5,20 +5,31 @@ import pytest
 
 from lpdata.models.extractor.decoding import to_utf8
 from lpdata.models.extractor.refusal import Refusal
-from tests.page_kit import ENGLISH, KOREAN, site_page
+from tests.page_kit import KOREAN, site_page
 
 PAGE = site_page([*KOREAN, "똠양꿍 가게"])
-WESTERN = "<p>The café called the fee “unfair”.</p>"
+WESTERN = "<p>The café called the €5 fee “unfair”.</p>"
 
 
-def decode(payload, max_bytes=10_000):
-    return bytes(to_utf8(payload, max_bytes)).decode()
+def decode(payload, content_type=None):
+    return bytes(to_utf8(payload, 10_000, content_type)).decode()
+
+
+@pytest.mark.parametrize("label", [None, "euc-kr", "ks_c_5601-1987", "hex"])
+def test_cp949_is_read_under_any_of_its_names_or_none(label):
+    html = (f'<meta charset="{label}">' if label else "") + PAGE
+    assert decode(html.encode("cp949")) == html
 
 
 @pytest.mark.parametrize("label", [None, "euc-kr", "ks_c_5601-1987", "utf-8", "iso-8859-1", "utf-16", "hex"])
-def test_cp949_is_read_whatever_its_label(label):
+def test_cp949_is_read_by_its_header_whatever_its_label(label):
     html = (f'<meta charset="{label}">' if label else "") + PAGE
-    assert decode(html.encode("cp949")) == html
+    assert decode(html.encode("cp949"), "text/html; charset=EUC-KR") == html
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_valid_utf_8_overrules_a_servers_default(pack):
+    assert decode(pack(PAGE.encode()), "text/html; charset=ISO-8859-1") == PAGE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -27,16 +38,20 @@ def test_a_byte_order_mark_decides(encoding):
 
 
 def test_latin_1_means_windows_1252():
-    html = '<meta charset="iso-8859-1">' + site_page(ENGLISH) + WESTERN
+    html = '<meta charset="iso-8859-1">' + WESTERN
     assert decode(html.encode("cp1252")) == html
 
 
 @pytest.mark.parametrize(("html", "encoding"), [(PAGE, "utf-8"), (PAGE, "cp949"), (WESTERN, "utf-8")])
-def test_a_cut_inside_a_character_loses_at_most_the_last_word(html, encoding):
+def test_a_cut_inside_a_character_loses_only_that_character(html, encoding):
     last = max(at for at, character in enumerate(html) if character > "\u2000")
-    text = decode(html[: last + 1].encode(encoding)[:-1])
-    assert html.startswith(text)
-    assert " " not in html[len(text) : last]
+    assert decode(html[: last + 1].encode(encoding)[:-1]) == html[:last]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "euc-kr"])
+def test_a_stray_byte_does_not_change_the_encoding(encoding):
+    html = f'<meta charset="{encoding}"><p>{KOREAN[0]} @ {KOREAN[1]}</p>'
+    assert decode(html.encode(encoding).replace(b"@", b"\xff")) == html.replace("@", "\ufffd")
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, brotli.compress])
