@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from pydantic import PositiveFloat, PositiveInt
 
 from lpdata.models.extractor.decoding import to_utf8
+from lpdata.models.extractor.metadata import directives, published_at, stated_title
 from lpdata.models.extractor.model import Extractor
 from lpdata.models.extractor.page import Page
-from lpdata.models.extractor.metadata import directives, published_at, stated_title
 from lpdata.models.extractor.prescan import opening_notes, prescan
 from lpdata.models.extractor.refusal import REASONS, Limits, Refusal
 from lpdata.models.support.folder import locate

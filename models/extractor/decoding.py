@@ -1,7 +1,6 @@
 """From an HTTP body to UTF-8."""
 
 import re
-import warnings
 from array import array
 
 import pyarrow as pa
@@ -18,20 +17,13 @@ _NOT_ASCII = bytes(range(0x80, 0x100))
 def to_utf8(
     payload: bytes | memoryview, max_bytes: int, content_type: str | None = None, url: str | None = None
 ) -> bytes | memoryview:
-    """The body may be compressed, cut short, and in any encoding. Valid UTF-8 is taken as it is, whatever its label."""
+    """The body may be cut short, and in any encoding. Valid UTF-8 is taken as it is, whatever its label."""
     if len(payload) > max_bytes:
         raise Refusal("too_large")
-    body = payload if _opens_with_markup(payload) else _inflate(bytes(payload), max_bytes)
-    html = body if _is_utf8(body) else _decode(bytes(body), content_type, url)
-    if not _MARKUP.search(html, 0, _SNIFFED_BYTES) and _BINARY.search(body, 0, _SNIFFED_BYTES):
+    html = payload if _is_utf8(payload) else _decode(bytes(payload), content_type, url)
+    if not _MARKUP.search(html, 0, _SNIFFED_BYTES) and _BINARY.search(payload, 0, _SNIFFED_BYTES):
         raise Refusal("binary")
     return html
-
-
-def _opens_with_markup(data: bytes | memoryview) -> bool:
-    """Compressed data can hold a short tag by chance, but not before its first control byte."""
-    markup = _MARKUP.search(data, 0, _SNIFFED_BYTES)
-    return markup is not None and not _BINARY.search(data, 0, markup.start())
 
 
 def _is_utf8(data: bytes | memoryview) -> bool:
@@ -42,14 +34,6 @@ def _is_utf8(data: bytes | memoryview) -> bool:
     except pa.ArrowInvalid:
         return False
     return True
-
-
-def _inflate(body: bytes, max_bytes: int) -> bytes:
-    """A body that is not compressed, or that would grow past the limit, comes back unchanged."""
-    with warnings.catch_warnings(action="ignore"):  # importing trafilatura warns of optional packages
-        from trafilatura.utils import handle_compressed_file
-
-    return handle_compressed_file(body, max_bytes)
 
 
 def _decode(body: bytes, content_type: str | None, url: str | None) -> bytes:

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.attributes import note_meta, read_attributes
-from lpdata.models.extractor.metadata import NOTES
 from lpdata.models.extractor.markup import (
     BANG,
     BLANK,
@@ -30,6 +29,7 @@ from lpdata.models.extractor.markup import (
     skip_blanks,
     step,
 )
+from lpdata.models.extractor.metadata import NOTES
 from lpdata.models.extractor.refusal import Limits, Refusal
 from lpdata.models.extractor.skipping import find_end_tag, skip_comment
 from lpdata.models.extractor.tags import (

@@ -1,6 +1,5 @@
 import gzip
 
-import brotli
 import pytest
 
 from lpdata.models.extractor.decoding import to_utf8
@@ -27,9 +26,8 @@ def test_cp949_is_read_by_its_header_whatever_its_label(label):
     assert decode(html.encode("cp949"), "text/html; charset=EUC-KR") == html
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_valid_utf_8_overrules_a_servers_default(pack):
-    assert decode(pack(PAGE.encode()), "text/html; charset=ISO-8859-1") == PAGE
+def test_valid_utf_8_overrules_a_servers_default():
+    assert decode(PAGE.encode(), "text/html; charset=ISO-8859-1") == PAGE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -54,11 +52,6 @@ def test_a_stray_byte_does_not_change_the_encoding(encoding):
     assert decode(html.encode(encoding).replace(b"@", b"\xff")) == html.replace("@", "\ufffd")
 
 
-@pytest.mark.parametrize("compress", [gzip.compress, brotli.compress])
-def test_a_compressed_body_is_inflated(compress):
-    assert decode(compress(PAGE.encode("cp949"))) == PAGE
-
-
 @pytest.mark.parametrize(
     ("payload", "reason"),
     [
@@ -67,7 +60,7 @@ def test_a_compressed_body_is_inflated(compress):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
         (gzip.compress(PAGE.encode() * 100), "binary"),
     ],
-    ids=["long", "pdf", "image", "inflates too far"],
+    ids=["long", "pdf", "image", "left compressed"],
 )
 def test_what_is_no_page_is_refused(payload, reason):
     with pytest.raises(Refusal, match=reason):
