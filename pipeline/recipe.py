@@ -21,11 +21,14 @@ from lpdata.stages.url import UrlFilter
 
 StageClass = type[Stage[Any]]
 
+# These turn the bytes of a page or a file into text.
+PARSE: Sequence[StageClass] = (Extract,)
+
 # Pass 1 has a task for each shard. These stages find a record's text,
 EXTRACT: Sequence[StageClass] = (
     UrlFilter,
     CrawlerLanguage,
-    Extract,
+    *PARSE,
 )
 # and these keep what must not be stored out of every file.
 PROTECT: Sequence[StageClass] = (OptOut, Pii)

@@ -1,6 +1,6 @@
-"""A record's id: 16 hex digits that its address decides, then 16 that its address, date and text decide.
+"""A record's id has 16 hex digits that its address decides, and 16 that its address, date and text decide.
 
-Files are sorted by id, so every capture of an address is found in one place. Ids are stored: never change them.
+Files are sorted by id, so every capture of an address is found in one place. Ids are stored, and must never change.
 """
 
 from itertools import pairwise
@@ -12,19 +12,31 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from lpdata.models.support.text import Hashes, Utf8
-from lpdata.stages.support.sites import page_name
+from lpdata.stages.support.sites import page_names
+
+ADDRESS_DIGITS = 16
 
 
 def id_prefix(url: str) -> str:
-    return xxh3_64_hexdigest(page_name(url).encode(errors="replace"))
+    """The ids of all captures of the page begin with this."""
+    name = page_names(pa.array([url.encode(errors="replace")], pa.string()))
+    return f"{hash_texts(name)[0]:016x}"
 
 
-def make_ids(urls: pa.Array, times: pa.Array, text_hashes: Hashes) -> pa.StringArray:
-    def one(url: str | None, time: int | None, text_hash: int) -> str:
-        capture = xxh3_64_hexdigest(f"{url} {time} {text_hash}".encode())
-        return (id_prefix(url) if url else f"{text_hash:016x}") + capture
+def make_ids(
+    urls: pa.Array, times: pa.Array, text_hashes: Hashes, source_ids: pa.Array | None = None
+) -> pa.StringArray:
+    """A record without a URL has its source id for an address, or failing that its text."""
+    names = page_names(urls)
+    if source_ids is not None:
+        names = pc.coalesce(names, pc.binary_join_element_wise("id:", source_ids, ""))
+    addresses = np.where(names.is_valid().to_numpy(zero_copy_only=False), hash_texts(names), text_hashes)
 
-    return pa.array(map(one, urls.to_pylist(), times.cast(pa.int64()).to_pylist(), text_hashes.tolist()), pa.string())
+    def one_id(address: int, url: str | None, time: int | None, text_hash: int) -> str:
+        return f"{address:016x}" + xxh3_64_hexdigest(f"{url} {time} {text_hash}".encode())
+
+    microseconds = times.cast(pa.int64()).to_pylist()
+    return pa.array(map(one_id, addresses.tolist(), urls.to_pylist(), microseconds, text_hashes.tolist()), pa.string())
 
 
 def hash_texts(texts: pa.Array) -> Hashes:
@@ -34,14 +46,19 @@ def hash_texts(texts: pa.Array) -> Hashes:
 
 
 def id_numbers(ids: pa.Array) -> Hashes:
-    """The two halves of each id, as a row of two numbers."""
+    """Read the two halves of each id as a row of two numbers."""
     if not len(ids):
         return np.empty((0, 2), np.uint64)
     digits = pc.binary_join(pa.ListArray.from_arrays([0, len(ids)], ids), "")[0].as_py()
     return np.frombuffer(bytes.fromhex(digits), ">u8").astype(np.uint64).reshape(-1, 2)
 
 
+def address_numbers(ids: pa.Array) -> Hashes:
+    """Read the first half of each id as a number."""
+    return id_numbers(ids)[:, 0]
+
+
 def range_of(hashes: Hashes, ranges: int | NDArray[np.uint64]) -> NDArray[np.int32]:
-    """Which of so many equal ranges of the 64-bit numbers each hash lies in."""
+    """Divide the 64-bit numbers into so many equal ranges, and say in which one each hash lies."""
     half = np.uint64(32)
     return ((hashes >> half) * np.uint64(ranges) >> half).astype(np.int32)

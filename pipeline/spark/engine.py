@@ -26,7 +26,7 @@ from lpdata.pipeline.spark.session import spark_session
 from lpdata.pipeline.spark.tally import Tally
 
 if TYPE_CHECKING:
-    from pyspark import Accumulator, Broadcast
+    from pyspark import Accumulator, Broadcast, SparkContext
     from pyspark.sql import DataFrame, SparkSession
 
 Task = Callable[[int, Iterator[pa.RecordBatch], Tally], Iterable[pa.RecordBatch] | None]
@@ -51,6 +51,10 @@ def addressed(rows: pa.RecordBatch, tasks: ArrayLike) -> pa.RecordBatch:
     return with_columns(rows, {_TO: pa.array(np.asarray(tasks, np.int32))})
 
 
+def runs_on_this_machine(context: "SparkContext") -> bool:
+    return bool(re.fullmatch(r"local(\[.*)?", context.master or ""))
+
+
 class Engine(ExitStack):
     """Starts Spark on first use, so that a run with nothing to do never does."""
 
@@ -70,10 +74,6 @@ class Engine(ExitStack):
     @property
     def cores(self) -> int:
         return self.session.sparkContext.defaultParallelism
-
-    @property
-    def is_local(self) -> bool:
-        return bool(re.fullmatch(r"local(\[.*)?", self.session.sparkContext.master or ""))
 
     def run(self, *phases: Phase) -> Tally:
         """The sum of the tallies of all tasks, each counted once however often it was attempted."""

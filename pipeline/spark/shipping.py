@@ -4,10 +4,11 @@ import secrets
 import socket
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -15,25 +16,36 @@ from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import BUNDLED_PREFIX
 from lpdata.pipeline.config.plugins import pack_plugins
 from lpdata.pipeline.config.steps import Recipe, Step
-from lpdata.pipeline.spark.engine import Engine, Phase
+from lpdata.pipeline.spark.engine import Engine, Phase, runs_on_this_machine
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.pipeline.storage import Storage, is_local
 
+if TYPE_CHECKING:
+    from pyspark import SparkContext
+
 
 def ship(recipe: Recipe, engine: Engine) -> Recipe:
-    """The recipe as the executors are to run it. Bundled models came to them with the package."""
-    context = engine.session.sparkContext
+    """Return the recipe as the executors are to run it."""
     scratch = Path(engine.enter_context(tempfile.TemporaryDirectory()))
-    if plugins := pack_plugins([step.kind for step in recipe.steps], scratch):
+    return recipe.map_steps(shipper(recipe.steps, engine.session.sparkContext, scratch))
+
+
+def shipper(steps: Sequence[Step], context: "SparkContext", scratch: Path) -> Callable[[Step], Step]:
+    """Send the steps' plugins, and return a function that sends a step's models. `scratch` must outlast the job.
+
+    Bundled models are not sent, for they reach the executors with the package.
+    """
+    if plugins := pack_plugins([step.kind for step in steps], scratch):
         context.addPyFile(plugins.as_uri())
-    if engine.is_local:
-        return recipe
+    if runs_on_this_machine(context):
+        return lambda step: step
 
     @cache
     def send(name: str) -> str:
         if name.startswith(BUNDLED_PREFIX):
             return name
-        archive, content = f"lpdata-{secrets.token_hex(16)}", Path(name)
+        archive = f"lpdata-{secrets.token_hex(16)}"
+        content = Path(name)
         with tarfile.open(scratch / f"{archive}.tar", "w", dereference=True) as tar:
             tar.add(content, content.name)
         context.addArchive(f"{(scratch / archive).as_uri()}.tar#{archive}")
@@ -44,12 +56,12 @@ def ship(recipe: Recipe, engine: Engine) -> Recipe:
             return step
         return replace(step, settings=step.settings.map_assets(send), find_asset=_on_executor)
 
-    return recipe.map_steps(shipped)
+    return shipped
 
 
 def check_shared(folder: str, storage: Storage, engine: Engine) -> None:
     """Refuse a path that is one folder on the driver and another on an executor."""
-    if engine.is_local or not is_local(folder):
+    if runs_on_this_machine(engine.session.sparkContext) or not is_local(folder):
         return
     probe = f"{folder}/.probe-{secrets.token_hex(8)}"
     storage.write(probe, b"")
