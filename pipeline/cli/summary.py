@@ -1,4 +1,4 @@
-"""What a run ends with: its funnel, its warnings and where the output is."""
+"""Print what a run ends with: what it kept, what it dropped, its warnings, and where the output is."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -12,6 +12,7 @@ from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report import warnings
+from lpdata.pipeline.report.figures import Contents, Size
 
 _RULES_SHOWN = 3
 _FILES_SHOWN = 10
@@ -19,7 +20,11 @@ _FILES_SHOWN = 10
 
 def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> None:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-    console.print(_funnel(manifest), _cells(manifest) if manifest.kept else "")
+    contents = Contents.of([manifest])
+    if manifest.kept:
+        console.print(contents_table(contents))
+    if manifest.dropped:
+        console.print(_funnel(manifest))
     others = [dump for name, dump in corpus.dumps().items() if name != manifest.dump]
     lines = [
         *(f"{name} is damaged: {damage[0]}" for name, damage in islice(manifest.damage.items(), _FILES_SHOWN)),
@@ -30,10 +35,13 @@ def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> No
             for dump in others
             if dump.stale
         ),
-        *([] if is_new else ["The dump was up to date, so nothing was run."]),
+    ]
+    if not is_new:
+        lines.append("The dump was up to date, so nothing was run.")
+    lines += [
         f"Kept {manifest.kept:,} of {manifest.records:,} records as dump {manifest.dump}.",
-        f"Corpus: {corpus.address('corpus')}",
-        f"Report: {corpus.address(layout.report(manifest.dump))}",
+        f"Corpus: {corpus.address(layout.CORPUS)}",
+        f"Report: {corpus.address(layout.OVERVIEW)}",
     ]
     console.print("\n".join(lines), soft_wrap=True)
 
@@ -41,7 +49,8 @@ def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> No
 def _differences(manifest: Manifest, others: Sequence[Manifest]) -> Iterator[str]:
     """A scheduled command that forgets its --config would otherwise change the corpus unnoticed."""
     latest = max(others, key=lambda dump: dump.finished_at, default=None)
-    if latest and (keys := changed_settings(latest.config, manifest.config)):
+    keys = changed_settings(latest.config, manifest.config) if latest else []
+    if latest and keys:
         yield f"Warning: dump {latest.dump} was made with other settings: {', '.join(keys)}."
 
 
@@ -49,16 +58,26 @@ def _funnel(manifest: Manifest) -> Table:
     table = Table("stage", _numbers("dropped"), _numbers("left"), "main reasons", box=box.SIMPLE_HEAD)
     for stage, left, rules in manifest.funnel():
         reasons = ", ".join(f"{rule} {count:,}" for rule, count in list(rules.items())[:_RULES_SHOWN])
-        table.add_row(stage, f"{sum(rules.values()):,}", f"{left:,}", reasons)
+        if rules:
+            table.add_row(stage, f"{sum(rules.values()):,}", f"{left:,}", reasons)
     return table
 
 
-def _cells(manifest: Manifest) -> Table:
-    documents = manifest.totals("rows")
-    languages, domains = (sorted({cell[axis] for cell in documents}) for axis in (0, 1))
-    table = Table("documents", *map(_numbers, domains), box=box.SIMPLE_HEAD)
-    for language in languages:
-        table.add_row(language, *(f"{documents[language, domain]:,}" for domain in domains))
+def contents_table(contents: Contents) -> Table:
+    """This has the figures that the report opens with."""
+    measures = ["words", "tokens", "documents"] if contents.has_tokens else ["words", "documents"]
+    table = Table("language and domain", *map(_numbers, measures), box=box.SIMPLE_HEAD)
+
+    def add(title: str, size: Size, style: str = "") -> None:
+        table.add_row(title, *(f"{getattr(size, measure):,}" for measure in measures), style=style)
+
+    for cell, size in contents.specialist.items():
+        add(cell.title, size)
+    if contents.specialist:
+        add("Together", contents.specialist_size, style="bold")
+        table.add_section()
+    for cell, size in contents.other.items():
+        add(cell.title, size, style="dim")
     return table
 
 

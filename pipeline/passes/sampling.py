@@ -21,6 +21,7 @@ from lpdata.pipeline.records.batches import count_values
 from lpdata.pipeline.records.schema import SCORES
 from lpdata.stages.base import Check, Mask, Outcome, by_language
 from lpdata.stages.optout import OptOut
+from lpdata.stages.pii import mask_urls
 
 SHOWN_CHARACTERS = 320
 _FARM = "farm"
@@ -66,10 +67,13 @@ def observe_dropped(rows: pa.RecordBatch, into: Insights) -> None:
 def examples(
     documents: pa.RecordBatch, rows: Iterable[int], quotable: bool, check: Check | None = None
 ) -> list[Example]:
-    """Abusive pages are left out."""
+    """Abusive pages are left out. Addresses are masked here, since some stages come before the masking."""
 
     def field(name: str, row: int) -> str | None:
         return documents[name][row].as_py() if name in documents.schema.names else None
+
+    def address(row: int) -> str | None:
+        return mask_urls(documents["url"].slice(row, 1))[0].as_py()
 
     def opening(row: int) -> str | None:
         return pc.utf8_slice_codeunits(documents["text"][row], 0, SHOWN_CHARACTERS).as_py() if quotable else None
@@ -77,7 +81,7 @@ def examples(
     candidates = (
         Example(
             id=field("id", row),
-            url=field("url", row),
+            url=address(row),
             language=field("language", row),
             text=opening(row),
             value=_at(check.value, row) if check else None,

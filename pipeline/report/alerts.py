@@ -1,4 +1,4 @@
-"""Signs that a dump is not what its owner wanted."""
+"""Find the signs that a dump is not what its owner wanted."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,19 +8,31 @@ from lpdata.pipeline.corpus.manifest import Manifest
 BUNDLED_DOMAINS = ("finance", "law", "medical")
 MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/other_domain"}
 NAMED_FILES = 3
+CORPUS_WARNINGS = 8
 
 
 def warnings(manifest: Manifest) -> list[str]:
-    return [*_empty_parts(manifest), *_greedy_rules(manifest), *_missing_input(manifest)]
+    return [*_empty_parts(manifest), *_greedy_rules(manifest), *_missing_input(manifest), *_missing_addresses(manifest)]
 
 
-def expected_domains(manifest: Manifest, language: str) -> Sequence[str]:
+def corpus_warnings(dumps: Sequence[Manifest]) -> list[str]:
+    """These are the warnings of all the dumps, the newest first."""
+    newest_first = sorted(dumps, key=lambda dump: (dump.finished_at, dump.dump), reverse=True)
+    found = [f"Dump {dump.dump}: {warning}" for dump in newest_first for warning in warnings(dump)]
+    if rest := found[CORPUS_WARNINGS:]:
+        return [*found[:CORPUS_WARNINGS], f"The dumps' own reports have {len(rest):,} more warnings."]
+    return found
+
+
+def _expected_domains(manifest: Manifest, language: str) -> Sequence[str]:
     """The classes of a user's own model are known only where `domain.keep` names them."""
     settings = manifest.config["domain"]
     model = settings["models"].get(language, settings["models"].get("default"))
     if not (model and settings.get("enabled", True)):
         return ()
-    return settings["keep"] or (BUNDLED_DOMAINS if model.startswith(BUNDLED_PREFIX) else ())
+    if settings["keep"]:
+        return settings["keep"]
+    return BUNDLED_DOMAINS if model.startswith(BUNDLED_PREFIX) else ()
 
 
 def _empty_parts(manifest: Manifest) -> Iterator[str]:
@@ -29,9 +41,10 @@ def _empty_parts(manifest: Manifest) -> Iterator[str]:
         return
     filled = +manifest.totals("rows")
     for language in manifest.config["language"]["keep"]:
+        empty = [name for name in _expected_domains(manifest, language) if (language, name) not in filled]
         if not any(found == language for found, _ in filled):
             yield f"The language {language} came out empty."
-        elif empty := [name for name in expected_domains(manifest, language) if (language, name) not in filled]:
+        elif empty:
             yield f"In {language}, {', '.join(empty)} came out empty."
 
 
@@ -48,15 +61,24 @@ def _greedy_rules(manifest: Manifest) -> Iterator[str]:
 
 def _missing_input(manifest: Manifest) -> Iterator[str]:
     if manifest.damaged:
-        yield f"Damaged files, read as far as possible: {_some(manifest.damaged)}."
+        yield f"These files are damaged, and were read as far as possible: {_some(manifest.damaged)}."
     if manifest.unreachable:
-        yield f"Unreachable files, left out: {_some(manifest.unreachable)}."
+        yield f"These files could not be reached, and were left out: {_some(manifest.unreachable)}."
     if manifest.partial:
         yield f"The dump is partial: it covers {len(manifest.shards):,} of {manifest.available_shards:,} shards."
     if manifest.stale:
         yield "The dump is stale: it dropped copies in favour of a dump that has changed since. Run it again."
 
 
+def _missing_addresses(manifest: Manifest) -> Iterator[str]:
+    if rows := manifest.counts.get("read/no_address"):
+        yield (
+            f"{rows:,} of the {manifest.records:,} records have no address. Blocklists, takedowns and all that goes "
+            "by site pass them by. If the input has addresses, name their column url."
+        )
+
+
 def _some(files: Collection[str]) -> str:
     rest = len(files) - NAMED_FILES
-    return ", ".join(sorted(files)[:NAMED_FILES]) + (f" and {rest:,} more, listed in manifest.json" if rest > 0 else "")
+    named = ", ".join(sorted(files)[:NAMED_FILES])
+    return f"{named} and {rest:,} more, listed in manifest.json" if rest > 0 else named

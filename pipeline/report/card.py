@@ -1,12 +1,12 @@
-"""`README.md` of a corpus: a dataset card that Hugging Face's `datasets` reads."""
+"""The `README.md` of a corpus is a dataset card that Hugging Face's `datasets` reads."""
 
 import glob
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.report.figures import Cell, Contents
 from lpdata.pipeline.report.rendering import render
 from lpdata.pipeline.storage import is_http
 
@@ -15,27 +15,28 @@ NAMED_INPUTS = 3
 
 def render_card(dumps: Sequence[Manifest]) -> str:
     dumps = sorted(dumps, key=lambda dump: dump.dump)
+    contents = Contents.of(dumps)
     folders = {
-        (file.language or "", file.domain or ""): str(PurePosixPath(path).parents[1])
+        Cell(file.language or "", file.domain or ""): str(PurePosixPath(path).parents[1])
         for dump in dumps
         for path, file in dump.files_of("corpus").items()
-        if file.rows
     }
     return render(
         "card.md",
         dumps=dumps,
-        configs={
-            part: (re.sub(r"[^\w.+-]", "_", "-".join(part)), f"{glob.escape(folder)}/*/*.parquet")
-            for part, folder in sorted(folders.items())
-        },
-        languages=sorted({language for language, _ in folders}),
-        documents=sum((dump.totals("rows") for dump in dumps), Counter[tuple[str, str]]()),
-        words=sum((dump.totals("words") for dump in dumps), Counter[tuple[str, str]]()),
-        tokens=sum((dump.totals("tokens") for dump in dumps), Counter[tuple[str, str]]()),
-        counted_tokens=all(dump.totals("tokens").total() for dump in dumps if dump.kept),
+        contents=contents,
+        config_names={cell: re.sub(r"[^\w.+-]", "_", "-".join(cell)) for cell in contents.cells},
+        config_files={cell: f"{glob.escape(folders[cell])}/*/*.parquet" for cell in contents.cells},
+        languages=hub_languages(cell.language for cell in contents.cells),
         inputs={dump.dump: _public_inputs(dump) for dump in dumps},
         masked={dump.dump: _masked_kinds(dump) for dump in dumps},
     )
+
+
+def hub_languages(labels: Iterable[str]) -> list[str]:
+    """The Hugging Face Hub refuses a card whose languages are not bare ISO 639 codes, so `deu_Latn` becomes `deu`."""
+    codes = {re.split(r"[-_]", label.lower())[0] for label in labels}
+    return sorted(code for code in codes if re.fullmatch(r"[a-z]{2,3}", code))
 
 
 def _public_inputs(dump: Manifest) -> str:
@@ -47,4 +48,5 @@ def _public_inputs(dump: Manifest) -> str:
 
 def _masked_kinds(dump: Manifest) -> str:
     settings = dump.config["pii"]
-    return ", ".join(settings["kinds"] if settings.get("enabled", True) else ()) or "nothing"
+    kinds = settings["kinds"] if settings.get("enabled", True) else []
+    return ", ".join(kinds) or "nothing"

@@ -3,21 +3,27 @@
 from collections.abc import Mapping
 
 from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.insights import Insights
 from lpdata.pipeline.corpus.manifest import Manifest
-from lpdata.pipeline.corpus.ownership import write_card
+from lpdata.pipeline.corpus.ownership import write_signed
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report.card import render_card
-from lpdata.pipeline.report.page import render_report
+from lpdata.pipeline.report.page import render_overview, render_report
 
 
 def write_overview(corpus: Corpus, dumps: Mapping[str, Manifest]) -> None:
-    """Write the files that describe the whole corpus."""
-    write_card(corpus.root, corpus.storage, render_card(list(dumps.values())))
+    """Write the files that describe the whole corpus: its card and its report."""
+    manifests = list(dumps.values())
+    insights = Insights()
+    for name in sorted(dumps):
+        insights.add(corpus.insights(name))
+    write_signed(corpus.address(layout.CARD), corpus.storage, render_card(manifests))
+    write_signed(corpus.address(layout.OVERVIEW), corpus.storage, render_overview(manifests, insights))
 
 
 def write_report(corpus: Corpus, name: str, dumps: Mapping[str, Manifest]) -> str:
     """Write one dump's report, and return its address."""
     address = corpus.address(layout.report(name))
-    page = render_report(dumps[name], corpus.insights(name), list(dumps.values()))
+    page = render_report(dumps[name], corpus.insights(name))
     corpus.storage.write(address, page.encode(errors="replace"))
     return address

@@ -1,64 +1,126 @@
-"""`report.html`: one page without scripts or outside files, whose size does not grow with the corpus."""
+"""A report is one page without scripts or outside files, whose size does not grow with the corpus."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lpdata.pipeline.corpus.insights import Insights
+from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.insights import Histogram, Insights
 from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.profiles import SCORE_STEPS, Profile, Totals
 from lpdata.pipeline.records.schema import SCORES
-from lpdata.pipeline.report.alerts import expected_domains, warnings
-from lpdata.pipeline.report.histograms import chart_of
+from lpdata.pipeline.report import rules
+from lpdata.pipeline.report.alerts import corpus_warnings, warnings
+from lpdata.pipeline.report.figures import Cell, Contents, Size, combined
+from lpdata.pipeline.report.histograms import Chart, chart_of
 from lpdata.pipeline.report.rendering import render
 
 SHOWN_DUMPS = 24
-SHOWN_SITES = 15
+SHOWN_SITES = 6
+SHOWN_FARMS = 15
 SHOWN_COUNTS = 30
+QUALITY_BARS = 21
+LEAST_TIME_SHARE = 0.02  # Stages that take less are shown in one row.
+DOMINANT_SHARE = 0.2  # A site stands out from this share of a cell's words,
+FEWEST_TO_DOMINATE = 20  # unless the cell has fewer documents than this.
 
 
-class Growth(NamedTuple):
+class Part(NamedTuple):
+    """This is all that the report says of one cell."""
+
+    cell: Cell
+    size: Size
+    totals: Totals  # of the documents that have a profile; release 0.1 made none
+    sites: dict[str, Totals]
+    chart: Chart | None
+
+    def is_dominated_by(self, site: Totals) -> bool:
+        return self.totals.documents >= FEWEST_TO_DOMINATE and site.words >= DOMINANT_SHARE * self.totals.words
+
+
+class DumpRow(NamedTuple):
     name: str
-    documents: int
-    words: int
-    total_words: int  # with all earlier dumps
+    report: str | None
+    records: int
+    contents: Contents
 
 
-def render_report(manifest: Manifest, insights: Insights, dumps: Sequence[Manifest]) -> str:
-    """`dumps` are all the stored ones, with this one among them."""
-    documents = manifest.totals("rows")
-    languages = list(dict.fromkeys([*manifest.config["language"]["keep"], *sorted(key[0] for key in documents)]))
-    domains = {key[1] for key in documents}.union(*(expected_domains(manifest, code) for code in languages))
-    charts = {
-        (score, language): chart
-        for language in languages
-        for score in SCORES
-        if (histogram := insights.histograms.get(f"{score}/{language}")) and (chart := chart_of(histogram))
-    }
-    order = {stage: place for place, stage in enumerate(manifest.stages)}
+def render_report(dump: Manifest, insights: Insights) -> str:
+    return _render([dump], insights, dump=dump, warnings=warnings(dump), dump_rows=[])
+
+
+def render_overview(dumps: Sequence[Manifest], insights: Insights) -> str:
+    """This is the report of the whole corpus. The insights are the sum of those of its dumps."""
+    return _render(dumps, insights, dump=None, warnings=corpus_warnings(dumps), dump_rows=_dump_rows(dumps))
+
+
+def _render(dumps: Sequence[Manifest], insights: Insights, **values: Any) -> str:
+    total = combined(dumps)
+    contents = Contents.of(dumps)
+    parts = {cell: _part(cell, size, insights.profiles.get(cell.key)) for cell, size in contents.cells.items()}
+    shown = _fit_to_show(insights)
+    edits = Counter({name: count for name, count in total.counts.items() if count and not name.startswith("pdf/")})
     return render(
         "report.html",
-        manifest=manifest,
-        insights=insights,
-        warnings=warnings(manifest),
-        languages=languages,
-        domains=sorted(domains, key=lambda name: (name == "other", name)),
-        documents=documents,
-        words=manifest.totals("words"),
-        charts=charts,
-        sites=sorted(insights.sites.items(), key=lambda item: (-item[1], item[0]))[:SHOWN_SITES],
-        counts=sorted(Counter(manifest.counts).most_common(SHOWN_COUNTS)),
-        seconds=sorted(manifest.seconds.items(), key=lambda item: (order.get(item[0], len(order)), item[0])),
-        second_price=manifest.config["run"]["core_hour_price"] / 3600,
-        growth=_growth(dumps),
+        total=total,
+        contents=contents,
+        parts=parts,
+        insights=shown,
+        rules=rules,
+        illustrated={name for name in total.dropped if shown.dropped.get(name) and rules.shows_examples(name)},
+        pdfs=sum(part.totals.pdfs for part in parts.values()),
+        charts=_charts(insights, total.config["language"]["keep"]),
+        farms=insights.farms.most_common(SHOWN_FARMS),
+        counts=sorted(edits.most_common(SHOWN_COUNTS)),
+        seconds=_main_costs(total.seconds),
+        core_seconds=sum(total.seconds.values()),
+        cost=sum(sum(dump.seconds.values()) / 3600 * dump.config["run"]["core_hour_price"] for dump in dumps),
+        **values,
     )
 
 
-def _growth(dumps: Sequence[Manifest]) -> list[Growth]:
-    rows, total = [], 0
-    for dump in sorted(dumps, key=lambda dump: (dump.finished_at, dump.dump)):
-        words = dump.totals("words").total()
-        rows.append(Growth(dump.dump, dump.kept, words, total := total + words))
-    if earlier := rows[:-SHOWN_DUMPS]:
-        words = earlier[-1].total_words
-        rows[:-SHOWN_DUMPS] = [Growth(f"{len(earlier)} earlier", sum(row.documents for row in earlier), words, words)]
+def _part(cell: Cell, size: Size, profile: Profile | None) -> Part:
+    profile = profile or Profile()
+    scores = Counter({steps / SCORE_STEPS: documents for steps, documents in profile.quality.items()})
+    chart = chart_of(Histogram(counts=scores), QUALITY_BARS)
+    return Part(cell, size, profile.totals, profile.top_sites(SHOWN_SITES), chart)
+
+
+def _fit_to_show(insights: Insights) -> Insights:
+    """These are the examples that may be shown. Release 0.1 stored abusive ones too."""
+    shown = Insights(dropped=insights.dropped, passed=insights.passed, kept=insights.kept).model_copy(deep=True)
+    shown.forget(lambda examples: [example.is_abusive for example in examples])
+    return shown
+
+
+def _charts(insights: Insights, languages: Sequence[str]) -> dict[tuple[str, str], Chart]:
+    """Only a score that some rule cuts gets a chart."""
+    charts = {}
+    for language in languages:
+        for score in SCORES:
+            histogram = insights.histograms.get(f"{score}/{language}")
+            chart = chart_of(histogram) if histogram else None
+            if chart and any(bar.dropped and bar.documents for bar in chart.bars):
+                charts[score, language] = chart
+    return charts
+
+
+def _main_costs(seconds: dict[str, float]) -> dict[str, float]:
+    least = LEAST_TIME_SHARE * sum(seconds.values())
+    ranked = sorted(seconds.items(), key=lambda item: (-item[1], item[0]))
+    main = {stage: spent for stage, spent in ranked if spent > least}
+    if rest := sum(spent for spent in seconds.values() if spent <= least):
+        main["all the rest"] = rest
+    return main
+
+
+def _dump_rows(dumps: Sequence[Manifest]) -> list[DumpRow]:
+    """The newest comes first, and the oldest share one row."""
+    dumps = sorted(dumps, key=lambda dump: (dump.finished_at, dump.dump), reverse=True)
+    rows = [
+        DumpRow(dump.dump, layout.report(dump.dump), dump.records, Contents.of([dump])) for dump in dumps[:SHOWN_DUMPS]
+    ]
+    if earlier := dumps[SHOWN_DUMPS:]:
+        records = sum(dump.records for dump in earlier)
+        rows.append(DumpRow(f"{len(earlier)} earlier", None, records, Contents.of(earlier)))
     return rows

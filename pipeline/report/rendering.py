@@ -1,4 +1,4 @@
-"""The templates, and the way that they write numbers."""
+"""Fill in the templates, and write numbers and text for them."""
 
 import re
 from functools import cache
@@ -27,13 +27,15 @@ def duration(seconds: float) -> str:
 
 
 def dollars(amount: float) -> str:
-    if amount < 0.0001:
-        return "<$0.0001" if amount else "$0"
-    return f"${amount:,.{2 if amount >= 1 else 4}f}"
+    return f"${amount:,.2f}" if amount >= 0.01 else "less than a cent"
+
+
+def score(mean: float | None) -> str:
+    return "–" if mean is None else f"{mean:.2f}"
 
 
 def markdown(text: str) -> str:
-    """Text that stays text, in a paragraph or a table's cell."""
+    """Escape text so that it stays text in a paragraph or a table's cell."""
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
 
 
@@ -50,5 +52,5 @@ def _environment() -> "Environment":
         keep_trailing_newline=True,
     )
     environment.filters |= {"commas": "{:,}".format, "measure": "{:,.6g}".format}
-    environment.filters |= {function.__name__: function for function in (percent, duration, dollars, markdown)}
+    environment.filters |= {function.__name__: function for function in (percent, duration, dollars, score, markdown)}
     return environment

@@ -87,6 +87,11 @@ def test_a_page_that_opted_out_leaves_no_example():
     assert dropped_by("optout", [{"url": "https://a.test/"}]) == Insights()
 
 
+def test_an_examples_address_is_masked():
+    (example,) = dropped_by("extract", [{"url": "https://kim:hunter2@a.test/"}]).dropped["extract/rule"]
+    assert example.url == "https://a.test/"
+
+
 def test_abusive_pages_are_no_examples():
     rows = [{"text": "Free PORN videos"}, {"url": "https://a.test/%EC%95%BC%EB%8F%99"}, {"text": "A fair page."}]
     assert [example.text for example in dropped_by("heuristics", rows).dropped["heuristics/rule"]] == ["A fair page."]

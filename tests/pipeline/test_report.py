@@ -13,8 +13,11 @@ from lpdata.pipeline.config.layers import merge
 from lpdata.pipeline.config.settings import defaults
 from lpdata.pipeline.corpus.insights import Example, Histogram, Insights
 from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest, StoredFile
-from lpdata.pipeline.report import render_card, render_report, warnings
+from lpdata.pipeline.corpus.profiles import Profile, Totals
+from lpdata.pipeline.report import render_card, render_overview, render_report, warnings
 from lpdata.pipeline.report.histograms import MOST_BARS, chart_of
+from lpdata.pipeline.report.rules import meaning
+from tests.run_kit import corpus_of, manifest_of
 
 PARTS = [(language, domain) for language in ("en", "ko") for domain in ("finance", "law", "medical", "other")]
 FINISHED = datetime(2024, 3, 1, tzinfo=UTC)
@@ -77,24 +80,89 @@ def rows(html, section):
     return [[text for cell in row.css("th, td") if (text := cell.text(strip=True))] for row in found]
 
 
+def profile(**words_by_site):
+    sites = {f"{name}.test": Totals(10, words, 1, 10, 600, 50) for name, words in words_by_site.items()}
+    total = Totals()
+    for totals in sites.values():
+        total.add(totals)
+    return Profile(totals=total, sites=sites, quality=Counter({60: total.scored}))
+
+
 def test_tables_give_the_manifests_figures():
-    first, second = manifest(), manifest("second", PARTS[:1], finished_at=FINISHED + timedelta(1))
-    html = render_report(first, Insights(sites=Counter({"b.test": 8, "a.test": 20})), [second, first])
-    assert rows(html, "funnel")[2:6] == [
+    html = render_report(manifest(), Insights())
+    assert rows(html, "funnel")[:4] == [
         ["language", "900", "87.4%", "130"],
-        ["cld2", "900", "87.4%"],
+        ["cld2", "The crawler found none of the wanted languages in it", "900", "87.4%"],
         ["heuristics", "30", "23.1%", "100"],
-        ["min_words", "30", "23.1%"],
+        ["min_words", "It is too short", "30", "23.1%"],
     ]
-    assert rows(html, "corpus")[1] == ["law", "10", "3,000", "10", "3,000"]
-    assert rows(html, "time") == [["read", "90.0 min", "75.0%", "$0.1260"], ["shuffle", "30.0 min", "25.0%", "$0.0420"]]
-    assert rows(html, "sites") == [["a.test", "20", "25.0%"], ["b.test", "8", "10.0%"]]
-    assert rows(html, "growth") == [["first", "80", "24,000", "24,000"], ["second", "10", "3,000", "27,000"]]
+    assert rows(html, "corpus")[1] == ["English law", "3,000", "10"]
+    assert rows(html, "time") == [["read", "90.0 min", "75.0%"], ["shuffle", "30.0 min", "25.0%"]]
+    assert "costs $0.17" in html
+
+
+def test_the_overview_sums_the_dumps_and_keeps_other_apart():
+    second = manifest("second", PARTS[:1], finished_at=FINISHED + timedelta(1))
+    html = render_overview([manifest(), second], Insights())
+    headline = LexborHTMLParser(html).css_first(".lead").text(separator=" ").split()
+    assert " ".join(headline) == "In finance, law and medical 21,000 words 70 documents"
+    assert rows(html, "corpus")[0] == ["English finance", "6,000", "20"]
+    assert rows(html, "corpus")[6:8] == [["Together", "21,000", "70"], ["English other", "3,000", "10"]]
+    assert rows(html, "funnel")[0] == ["language", "1,800", "90.5%", "190"]
+    assert rows(html, "dumps") == [["second", "960", "3,000", "0"], ["first", "1,030", "18,000", "6,000"]]
+    assert "Dump second: The language ko came out empty." in html
+
+
+def test_a_site_that_fills_a_domain_stands_out():
+    insights = Insights(profiles={"en/law": profile(small=300, spam=2700)}, farms=Counter({"farm.test": 40}))
+    html = render_report(manifest(), insights)
+    assert rows(html, "corpus")[1] == ["English law", "3,000", "10", "10.0%", "0.60", "spam.test, 90.0%"]
+    assert rows(html, "domains") == [
+        ["spam.test", "90.0%", "10", "0.60", "0.05"],
+        ["small.test", "10.0%", "10", "0.60", "0.05"],
+    ]
+    assert [found.text() for found in LexborHTMLParser(html).css(".dominant bdi")] == ["spam.test"] * 2
+    assert rows(html, "farms") == [["farm.test", "40"]]
+
+
+def test_no_abusive_text_is_shown_even_if_it_was_stored():
+    stored = {
+        "heuristics/min_words": [example("Hot porn for you"), example("A short notice")],
+        "language/other_language": [example("Unlesbar")],
+        "optout/noai": [example("Reserved", "https://reserved.test/")],
+    }
+    html = render_report(manifest(dropped=dict.fromkeys(stored, 1)), Insights(dropped=stored))
+    assert [quote.text() for quote in LexborHTMLParser(html).css("blockquote")] == ["A short notice"]
+    assert "reserved.test" not in html
+
+
+def test_every_rule_of_the_demo_and_of_the_heuristics_has_a_phrase_of_its_own(demo_corpus):
+    names = [
+        *manifest_of(demo_corpus)["dropped"],
+        *(f"heuristics/{rule}" for rule in defaults()["heuristics"]["rules"]),
+    ]
+    for stage, rule in (name.split("/") for name in names):
+        assert meaning(stage, rule) != meaning("plugin", rule).replace("plugin", stage)
+
+
+def test_a_plugins_rule_is_explained_by_its_name():
+    assert meaning("tickers", "min_ticker_symbols") == "Its measure of ticker symbols is too low"
+    assert meaning("tickers", "advert") == "It failed this check of the stage tickers"
+
+
+def test_a_run_writes_the_overview_from_what_it_kept(demo_corpus):
+    words = Counter()
+    for row in corpus_of(demo_corpus):
+        if (row["language"], row["domain"]) == ("en", "law"):
+            words[row["site"]] += row["words"]
+    html = (demo_corpus / "report.html").read_text()
+    shown = {row[0]: row[1] for row in rows(html, r"en\/law")}
+    assert shown == {site: f"{count / words.total():.1%}" for site, count in words.items()} != {}
 
 
 def test_a_dump_without_records_has_a_report_and_a_card():
     empty = manifest(parts=[], records=0, seconds={"read": 0}).model_copy(update={"dropped": {}})
-    assert "The dump is empty" in render_report(empty, Insights(), [empty])
+    assert "The dump is empty" in render_overview([empty], Insights())
     assert "configs" not in front_matter(render_card([empty]))
 
 
@@ -102,11 +170,12 @@ def test_the_size_does_not_grow_with_the_corpus():
     def size(scale):
         dump = manifest(scale=scale, damaged=[f"{n}.warc.gz" for n in range(scale)])
         insights = Insights(
-            sites=Counter({f"{n}.test": n for n in range(scale)}),
+            profiles={"en/law": profile(**{f"site{n}": n for n in range(scale)})},
+            farms=Counter({f"{n}.test": n for n in range(scale)}),
             histograms={"quality_score/en": Histogram(counts=Counter({n / 100: 1 for n in range(scale)}))},
             passed={"quality/min_score": [example("word " * scale)] * scale},
         )
-        return len(render_report(dump, insights, [dump] * scale))
+        return len(render_overview([dump] * scale, insights))
 
     assert size(4000) < 1.05 * size(400)
 
@@ -124,6 +193,7 @@ def test_the_size_does_not_grow_with_the_corpus():
         ({"unreachable": {"lost.warc.gz": "HTTP 404"}, "available_shards": 2}, "left out: lost.warc.gz"),
         ({"available_shards": 9}, "covers 1 of 9 shards"),
         ({"stale": True}, "stale"),
+        ({"counts": {"read/no_address": 12}}, "12 of the 1,030 records have no address"),
     ],
 )
 def test_warnings(changes, expected):
@@ -133,13 +203,13 @@ def test_warnings(changes, expected):
 hundredths = st.integers(-(10**7), 10**4).map(lambda number: number / 100)
 
 
-@given(st.dictionaries(hundredths, st.integers(1, 1000), min_size=1), st.none() | hundredths)
-def test_bars_hold_every_document_on_its_side_of_the_threshold(counts, threshold):
-    bars = chart_of(Histogram(counts=Counter(counts), threshold=threshold)).bars
-    below = sum(count for score, count in counts.items() if threshold is not None and score < threshold)
+@given(st.dictionaries(hundredths, st.integers(1, 1000), min_size=1), st.none() | hundredths, st.booleans())
+def test_bars_hold_every_document_on_its_side_of_the_threshold(counts, threshold, drops_above):
+    bars = chart_of(Histogram(counts=Counter(counts), threshold=threshold, drops_above=drops_above)).bars
+    dropped = [score for score in counts if threshold is not None and (score < threshold) != drops_above]
     assert len(bars) <= MOST_BARS
     assert sum(bar.documents for bar in bars) == sum(counts.values())
-    assert sum(bar.documents for bar in bars if bar.dropped) == below
+    assert sum(bar.documents for bar in bars if bar.dropped) == sum(counts[score] for score in dropped)
 
 
 def front_matter(card):
@@ -158,6 +228,11 @@ def test_the_card_sums_dumps_and_names_no_private_folder():
     assert "| en-law | en | law | 20 | 6,000 |\n" in card
     assert r"| a\|\<b\> | crawl.warc.gz, cc:CC-MAIN-2024-10 | 1 of 1 | 970 | 20 | nothing |" in card
     assert "private" not in card
+
+
+def test_the_card_names_languages_as_the_hub_demands():
+    card = render_card([manifest(parts=[("deu_Latn", "law"), ("zh-Hans", "law"), ("klingon", "law")])])
+    assert front_matter(card)["language"] == ["deu", "zh"]
 
 
 @pytest.fixture
@@ -183,10 +258,11 @@ def test_in_a_browser_page_text_stays_text(page, tmp_path):
             f"quality_score/{language}": Histogram(counts=Counter({0.1: 2, 0.9: 5}), threshold=0.5)
             for language in ("en", "ko", "fr")
         },
-        sites=Counter({MARKUP: 1}),
+        profiles={"en/law": profile(**{MARKUP: 1})},
+        farms=Counter({MARKUP: 1}),
     )
     report = tmp_path / "report.html"
-    report.write_text(render_report(dump, insights, [dump]), "utf-8")
+    report.write_text(render_overview([dump], insights), "utf-8")
     events = []
     for event in ("request", "console", "pageerror", "dialog"):
         page.on(event, lambda happening: events.append(getattr(happening, "url", happening)))
