@@ -1,21 +1,15 @@
-from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides
+from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides, Workers
 
 
-def command(inputs: Inputs, config_file: ConfigFile = None, overrides: Overrides = None) -> None:
-    """Print each page's main text and language as a JSON line. Nothing is filtered."""
-    from lpdata.pipeline.cli.records import print_lines, read_documents
+def command(
+    inputs: Inputs, workers: Workers = None, config_file: ConfigFile = None, overrides: Overrides = None
+) -> None:
+    """Print the main text, title, date and language of each page or PDF as a JSON line. Nothing is filtered."""
+    from lpdata.pipeline.cli.records import print_damage, print_lines
     from lpdata.pipeline.config.settings import load_config
-    from lpdata.pipeline.scoring.scorer import Scorer, failed_rules
-    from lpdata.stages.extract import Extract
-    from lpdata.stages.language import Language
+    from lpdata.pipeline.scoring.pages import PageExtractor
+    from lpdata.pipeline.scoring.reading import read_files
 
     config = load_config(config_file, overrides)
-    scorer = Scorer(config, only=[Extract, Language])
-    for records in read_documents(inputs, config):
-        documents, checks = scorer.measure(records)
-        errors = failed_rules([(stage, check) for stage, check in checks if stage != Language.name], len(documents))
-        rows = documents.select(["url", "text", "language", "language_score"]).to_pylist()
-        print_lines(
-            row | ({"text": None, "error": error[0]} if error else {"error": None})
-            for row, error in zip(rows, errors, strict=True)
-        )
+    for pages in PageExtractor(config).stream(read_files(inputs, config, print_damage), workers):
+        print_lines(pages.to_pylist())

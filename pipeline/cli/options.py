@@ -20,6 +20,10 @@ Inputs = Annotated[
 Output = Annotated[str, Option("--output", metavar="DIR", help="The corpus's folder, on disk or at s3://.")]
 CorpusFolder = Annotated[str, Argument(metavar="DIR", help="The output folder of `lpdata run`.")]
 Master = Annotated[str | None, Option(metavar="URL", help="The Spark master. By default, every core of this machine.")]
+Workers = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="How many processes share a large input. By default, one for each core."),
+]
 
 
 def open_corpus(folder: str, config_file: Path | None, overrides: list[str] | None) -> "tuple[Corpus, Config]":

@@ -16,11 +16,10 @@ def command(
     replace: Annotated[bool, Option("--replace", help="Rebuild a dump whose input has lost or changed files.")] = False,
 ) -> None:
     """Turn WARC, WET, JSON Lines or Parquet files into a dump of the corpus. Run it again to resume or update."""
+    from lpdata import run
     from lpdata.pipeline.cli.summary import print_summary
-    from lpdata.pipeline.runner import plan, run_dump
 
     corpus, config = open_corpus(output, config_file, overrides)
-    request = plan(inputs, corpus, config, dump, limit, replace)
-    stored = corpus.dump(request.dump)
-    manifest = run_dump(request, corpus, master)
-    print_summary(manifest, corpus, is_new=manifest != stored)
+    stored = corpus.dumps()
+    manifest = run(inputs, output, dump=dump, config=config, master=master, limit=limit, replace=replace, progress=True)
+    print_summary(manifest, corpus, is_new=manifest != stored.get(manifest.dump))

@@ -1,17 +1,15 @@
-from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides
-
-COLUMNS = ["language", "language_score", "uniblock_score", "quality_score", "domain", "domain_score"]
+from lpdata.pipeline.cli.options import ConfigFile, Inputs, Overrides, Workers
 
 
-def command(inputs: Inputs, config_file: ConfigFile = None, overrides: Overrides = None) -> None:
+def command(
+    inputs: Inputs, workers: Workers = None, config_file: ConfigFile = None, overrides: Overrides = None
+) -> None:
     """Print each document's scores, and the rules that `run` would drop it for, as a JSON line."""
-    from lpdata.pipeline.cli.records import print_lines, read_documents
+    from lpdata.pipeline.cli.records import print_damage, print_lines
     from lpdata.pipeline.config.settings import load_config
-    from lpdata.pipeline.scoring.scorer import Scorer, failed_rules
+    from lpdata.pipeline.scoring.reading import read_files
+    from lpdata.pipeline.scoring.scores import DocumentScorer
 
     config = load_config(config_file, overrides)
-    scorer = Scorer(config)
-    for records in read_documents(inputs, config):
-        documents, checks = scorer.measure(records)
-        rows, failed = documents.select(COLUMNS).to_pylist(), failed_rules(checks, len(documents))
-        print_lines(row | {"failed": rules} for row, rules in zip(rows, failed, strict=True))
+    for scores in DocumentScorer(config).stream(read_files(inputs, config, print_damage), workers):
+        print_lines(scores.to_pylist())

@@ -10,12 +10,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.scoring.scorer import Scorer
+from lpdata.pipeline.config.steps import Step, prepare_stages
+from lpdata.pipeline.scoring.scorer import Scorer, scoring_steps
 from lpdata.stages.base import Mask
 from lpdata.stages.domain import Domain
-from lpdata.stages.extract import Extract
 from lpdata.stages.heuristics import Heuristics, Notices
 from lpdata.stages.language import Language
+from lpdata.stages.pii import Pii
 from lpdata.stages.quality import Quality
 from lpdata.stages.uniblock import Uniblock
 
@@ -46,16 +47,19 @@ class Measures:
 
     @classmethod
     def of(cls, examples: pa.Table, stage: str, config: Config) -> "Measures":
-        scorer = _scorer_for(stage, config)
+        scorer = Scorer(_steps_for(stage, config))
         rules: dict[str, Verdicts] = defaultdict(lambda: Verdicts.blank(len(examples)))
-        batches, start = [], 0
+        batches = []
+        start = 0
         for batch in examples.select(["text", "url"]).to_batches(BATCH_ROWS):
             scored, checks = scorer.measure(batch)
-            rows = slice(start, start := start + len(batch))
+            rows = slice(start, start + len(batch))
+            start = rows.stop
             batches.append(scored.drop_columns("text"))
             for check in (check for name, check in checks if name == stage):
                 verdicts = rules[check.rule]
-                verdicts.failed[rows], verdicts.value[rows] = check.failed, check.value
+                verdicts.failed[rows] = check.failed
+                verdicts.value[rows] = check.value
                 verdicts.threshold[rows] = check.threshold
         return cls(pa.Table.from_batches(batches), dict(rules), config.language.keep)
 
@@ -74,9 +78,11 @@ class Measures:
                 yield language, rows
 
 
-def _scorer_for(stage: str, config: Config) -> Scorer:
-    """Without the other models, so that a new language's first one can be measured before the rest exist."""
+def _steps_for(stage: str, config: Config) -> list[Step]:
+    """The other models are left out, so that a new language's first one can be measured before the rest exist."""
     if stage == Language.name:
-        return Scorer(config, [Extract, Language])
-    own = [kind for kind in (Heuristics, Uniblock, Quality, Domain) if kind.name == stage]
-    return Scorer(config, [Extract, Language, Notices, *own] if own else ())
+        return prepare_stages([Language], config)
+    for kind in (Heuristics, Uniblock, Quality, Domain):
+        if kind.name == stage:
+            return prepare_stages([Pii, Language, Notices, kind], config)
+    return scoring_steps(config)

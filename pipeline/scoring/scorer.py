@@ -1,54 +1,81 @@
-"""Run the per-document stages without Spark and without dropping anything, for `extract`, `score` and `evaluate`."""
+"""Run the stages that judge one document at a time, without Spark and without dropping anything."""
 
+import os
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpdata.pipeline import recipe
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.config.steps import prepare_plugins, prepare_stages
-from lpdata.pipeline.recipe import ADMIT, CLEAN, EXTRACT, SELECT, StageClass
+from lpdata.pipeline.config.steps import Step, prepare_plugins, prepare_stages
 from lpdata.pipeline.records.batches import conform, is_null, where, with_columns
 from lpdata.pipeline.records.schema import DOCUMENT, RECORD
 from lpdata.stages.base import Check, Mask, Outcome
 from lpdata.stages.extract import Extract
 from lpdata.stages.language import Language
 
+PARSE = getattr(recipe, "PARSE", (Extract,))
+
+MEASURING = threading.RLock()
+"""Stages are not written for threads, so threads take turns. A fork waits too, or it could copy a held lock."""
+os.register_at_fork(before=MEASURING.acquire, after_in_parent=MEASURING.release, after_in_child=MEASURING.release)
+
 _COLUMNS = pa.unify_schemas([RECORD, DOCUMENT])
-_PER_DOCUMENT = [kind for kind in (*EXTRACT, *ADMIT, *CLEAN, *SELECT) if not kind.compares_documents]
+_PARSERS = [kind.name for kind in PARSE]
+
+
+class Measured(NamedTuple):
+    documents: pa.RecordBatch
+    """These are the records, with every column that the stages set."""
+
+    checks: list[tuple[str, Check]]
+    """Each check stands beside its stage's name, in the order in which a run applies them."""
 
 
 class Scorer:
-    def __init__(self, config: Config, only: Sequence[StageClass] = ()) -> None:
-        self._steps = prepare_stages(only or _PER_DOCUMENT, config) + ([] if only else prepare_plugins(config))
-        self._languages = pa.array(config.language.keep, pa.string())
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = steps
+        self._process: int | None = None
+        self._own_steps: Sequence[Step] = ()
 
-    def measure(self, records: pa.RecordBatch) -> tuple[pa.RecordBatch, list[tuple[str, Check]]]:
-        """The records with every column that the stages set, and each check beside its stage's name.
+    def __reduce__(self) -> tuple[type["Scorer"], tuple[Sequence[Step]]]:
+        return Scorer, (self.steps,)
 
-        A record stops being measured only when it has no text, or is in a language that is not configured.
-        """
+    def measure(self, records: pa.RecordBatch) -> Measured:
+        """A record stops being measured only when it has no text, or is in a language that is not kept."""
         documents = conform(records, _COLUMNS)
         measurable = is_null(documents["unusable"])
         reasons = documents["unusable"].to_numpy(zero_copy_only=False)
         checks = [("read", Check(rule, reasons == rule)) for rule in sorted(set(reasons[~measurable]))]
-        for step in self._steps:
-            outcome = _spread(step.stage.apply(where(documents, measurable)), measurable)
-            documents = with_columns(documents, outcome.columns)
-            checks += [(step.kind.name, check) for check in outcome.checks]
-            if step.kind.name == Extract.name:
-                documents = documents.drop_columns("payload")
-                for check in outcome.checks:
-                    measurable = measurable & ~check.failed
-            elif step.kind is Language:
-                measurable = measurable & pc.is_in(documents["language"], self._languages).to_numpy(False)
-        return documents, checks
+        with MEASURING:
+            for step in self._steps_of_this_process():
+                outcome = _spread(step.stage.apply(where(documents, measurable)), measurable)
+                documents = with_columns(documents, outcome.columns)
+                checks += [(step.kind.name, check) for check in outcome.checks]
+                measurable = measurable & ~_ends_here(step, outcome, documents)
+        return Measured(documents, checks)
+
+    def _steps_of_this_process(self) -> Sequence[Step]:
+        """A forked process builds its own stages, since those of its parent talk to the parent's parsers."""
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            self._own_steps = [replace(step) for step in self.steps]
+        return self._own_steps
+
+
+def scoring_steps(config: Config) -> list[Step]:
+    """These are the steps of a run that can drop a document for what it is, whatever the other documents are."""
+    kinds = [kind for kind in recipe.STAGES if not kind.compares_documents and kind not in recipe.FINISH]
+    return prepare_stages(kinds, config) + prepare_plugins(config)
 
 
 def failed_rules(checks: Sequence[tuple[str, Check]], documents: int) -> list[list[str]]:
-    """For each document, its failed checks as `stage/rule`."""
+    """List each document's failed checks as `stage/rule`."""
     failed: list[list[str]] = [[] for _ in range(documents)]
     for stage, check in checks:
         for row in np.flatnonzero(check.failed).tolist():
@@ -56,8 +83,20 @@ def failed_rules(checks: Sequence[tuple[str, Check]], documents: int) -> list[li
     return failed
 
 
+def _ends_here(step: Step, outcome: Outcome, documents: pa.RecordBatch) -> Mask:
+    """Mark the documents that the later stages cannot measure."""
+    ended = np.zeros(len(documents), np.bool_)
+    if step.kind.name in _PARSERS:
+        for check in outcome.checks:
+            ended |= check.failed
+    elif step.kind is Language:
+        is_kept = pc.is_in(documents["language"], pa.array(step.languages, pa.string()))
+        ended = ~is_kept.to_numpy(zero_copy_only=False)
+    return ended
+
+
 def _spread(outcome: Outcome, measured: Mask) -> Outcome:
-    """The outcome for all rows, from that for the measured ones."""
+    """Turn the outcome for the measured rows into one for all rows."""
     if measured.all():
         return outcome
 

@@ -1,0 +1,212 @@
+import json
+import multiprocessing
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import lpdata
+from lpdata.pipeline.scoring.reuse import scorer_for
+from lpdata.pipeline.scoring.scores import DocumentScorer
+from scripts.sample import Page, write_warc
+from tests import run_kit
+from tests.corpus_kit import article, succeeded, write_rows
+from tests.page_kit import ENGLISH, KOREAN, site_page
+
+DOCS = Path(__file__).parents[1] / "docs"
+TEXTS = [" ".join(ENGLISH), " ".join(KOREAN), "Dieser Satz ist in einer anderen Sprache geschrieben.", " ", None]
+URLS = [f"https://a.example/{number}" for number in range(len(TEXTS))]
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+def printed(*arguments):
+    return [json.loads(line) for line in succeeded(run_kit.lpdata(*arguments)).stdout.splitlines()]
+
+
+def without_failed(line):
+    return {name: value for name, value in line.items() if name != "failed"}
+
+
+def numbered_page(number):
+    return site_page([f"{ENGLISH[0]} It is fund number {number}.", *ENGLISH[1:]]).encode()
+
+
+def extracts_its_own_page(number):
+    return f"fund number {number}." in lpdata.extract(numbered_page(number)).text
+
+
+@pytest.mark.usefixtures("spark")
+def test_the_guides_examples_hold_and_print_nothing(demo_crawl, tmp_path, monkeypatch, capfd):
+    (tmp_path / "crawl").symlink_to(demo_crawl)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(examples("python.md")), names)
+    assert {row["domain"] for row in run_kit.corpus_of(tmp_path / "out")} == {"finance", "law", "medical"}
+    assert names["manifest"].kept == run_kit.manifest_of(tmp_path / "out")["kept"]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_importing_the_package_loads_no_library():
+    code = "import sys, lpdata; assert not {'numpy', 'pyarrow', 'pydantic', 'typer'} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_every_public_name_exists():
+    assert all(getattr(lpdata, name).__name__ for name in dir(lpdata))
+    assert not hasattr(lpdata, "scoer")
+
+
+def test_extract_gives_what_the_command_prints(tmp_path):
+    pages = [site_page(ENGLISH, "<title>Bonds</title>"), site_page(KOREAN), "<p> </p>"]
+    lines = printed("extract", write_warc(tmp_path / "pages.warc", list(map(Page, URLS, pages))))
+    for url, html, line in zip(URLS, pages, lines, strict=False):
+        assert asdict(lpdata.extract(html.encode(), url)) == pytest.approx(line)
+    assert [line["error"] for line in lines] == [None, None, "extract/empty"]
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "error"),
+    [
+        (b"", None, "extract/empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", None, "extract/binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "image/png", "read/not_html"),
+        (b"<p>" * 6_000_000, None, "read/too_large"),
+    ],
+    ids=["empty", "binary", "image", "huge"],
+)
+def test_a_body_without_text_has_an_error(body, content_type, error):
+    page = lpdata.extract(body, content_type=content_type)
+    assert (page.text, page.error) == (None, error)
+
+
+def test_threads_get_their_own_pages_even_after_the_first_has_ended():
+    for _ in range(2):
+        with ThreadPoolExecutor(4) as threads:
+            assert all(threads.map(extracts_its_own_page, range(40)))
+
+
+def test_forked_processes_get_their_own_pages():
+    assert extracts_its_own_page(0)
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert all(pool.map(extracts_its_own_page, range(40), chunksize=1))
+    assert extracts_its_own_page(1)
+
+
+def test_score_gives_what_the_command_prints(tmp_path):
+    lines = printed("score", write_rows(tmp_path / "rows.jsonl", dict(zip(URLS, TEXTS, strict=True))))
+    scores = lpdata.score(TEXTS)
+    assert scores.drop_columns("failed").to_pylist() == [pytest.approx(without_failed(line)) for line in lines]
+    assert scores["failed"].to_pylist() == [line["failed"] for line in lines]
+    assert [line["language"] for line in lines] == ["en", "ko", "de", None, None]
+    assert lines[-1]["failed"] == ["read/no_text"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        iter,
+        pa.array,
+        lambda texts: np.array(texts, object),
+        lambda texts: pd.Series(texts, dtype=object),
+        lambda texts: pa.chunked_array([texts[:2], texts[2:]], pa.large_string()),
+        lambda texts: pa.table({"text": pa.array(texts).dictionary_encode()}),
+        lambda texts: pa.record_batch({"text": texts}),
+        lambda texts: pd.DataFrame({"text": texts}),
+        lambda texts: {"text": texts},
+    ],
+)
+def test_every_form_of_the_same_texts_gets_the_same_scores(form):
+    expected = lpdata.score(TEXTS)
+    assert lpdata.score(form(TEXTS)).select(expected.column_names) == expected
+
+
+def test_one_string_is_one_document_and_no_string_is_none():
+    assert lpdata.score(TEXTS[0]) == lpdata.score(TEXTS).slice(0, 1)
+    assert lpdata.score([]) == lpdata.score(TEXTS).slice(0, 0)
+
+
+def test_a_table_keeps_its_columns_and_its_text():
+    text = f"{TEXTS[0]}\r\nWrite to jo@mail.example."
+    scored = lpdata.score(pa.table({"id": [5], "language": ["xx"], "text": [text]}))
+    assert scored.column_names == ["id", "text", *lpdata.score([]).column_names]
+    assert scored.select(["id", "text", "language"]).to_pylist() == [{"id": 5, "text": text, "language": "en"}]
+
+
+def test_settings_take_python_values_and_win_over_the_file(tmp_path):
+    (tmp_path / "blocked.txt").write_text("a.example\n")
+    (tmp_path / "config.yaml").write_text("heuristics.rules.min_words: 500\nlanguage.min_score: 1\n")
+    settings = {"url.blocklists": [tmp_path / "blocked.txt"], "language": {"keep": {"en"}, "min_score": np.float32(0)}}
+    table = pa.table({"text": TEXTS[:2], "url": [URLS[0], "https://b.example/"]})
+    english, korean = lpdata.score(table, config=tmp_path / "config.yaml", settings=settings)["failed"].to_pylist()
+    assert [rule.partition("/")[0] for rule in english] == ["url", "heuristics"]
+    assert korean == ["language/other_language"]
+
+
+def test_models_are_reused_until_the_config_or_a_list_changes(tmp_path):
+    def failed_stages():
+        table = lpdata.score(pa.table({"text": [article(1)], "url": URLS[:1]}), config=config)
+        return {rule.partition("/")[0] for rule in table["failed"][0].as_py()}
+
+    blocked = tmp_path / "blocked.txt"
+    blocked.write_text("other.example\n")
+    config = tmp_path / "config.yaml"
+    config.write_text(f"url.blocklists: [{blocked}]\n")
+    assert scorer_for(DocumentScorer, config, None) is scorer_for(DocumentScorer, str(config), {})
+    assert "url" not in failed_stages()
+    blocked.write_text("a.example\n")
+    assert "url" in failed_stages()
+    config.write_text("url.enabled: false\n")
+    assert "url" not in failed_stages()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: lpdata.extract("<p>Text</p>"), "takes bytes, not a str"),
+        (lambda: lpdata.score(b"bytes"), "document 1 is of type bytes"),
+        (lambda: lpdata.score(["text", 5]), "document 2 is of type int"),
+        (lambda: lpdata.score(Path("rows.jsonl")), "lpdata.score takes texts"),
+        (lambda: lpdata.score(pa.table({"body": ["text"]})), "no column named 'text'"),
+        (lambda: lpdata.score({"text": 5}), "cannot read this dict as a table"),
+        (lambda: lpdata.score("text", workers=0), "at least 1"),
+        (lambda: lpdata.score("text", settings={"quality.min_scor": 1}), "did you mean quality.min_score"),
+        (lambda: lpdata.score("text", settings={"plugins": [int]}), "config key plugins: a setting cannot hold"),
+        (lambda: lpdata.score("text", config={"quality.min_score": 1}), "pass values as settings="),
+        (lambda: lpdata.score("text", config="/no/config.yaml"), "cannot read the config"),
+        (lambda: lpdata.run(Path("/no/crawl"), "/no/out"), "/no/crawl"),
+    ],
+)
+def test_a_wrong_argument_is_refused(call, message):
+    with pytest.raises(lpdata.InputError, match=message):
+        call()
+
+
+def test_a_dataframe_keeps_its_columns_and_gets_the_scores_of_a_table(spark):
+    rows = [(number, {"tag": [number]}, "xx", text) for number, text in enumerate(TEXTS)]
+    frame = spark.createDataFrame(rows, "id int, tags map<string, array<int>>, language string, text string")
+    found = [row.asDict() for row in lpdata.score(frame.repartition(2)).orderBy("id").collect()]
+    own_columns = [{"id": number, "tags": tags, "text": text} for number, tags, _, text in rows]
+    assert found == [own | scores for own, scores in zip(own_columns, lpdata.score(TEXTS).to_pylist(), strict=True)]
+    with pytest.raises(lpdata.InputError, match="no column named 'text'"):
+        lpdata.score(frame.drop("text"))
+
+
+def test_a_plugin_and_its_column_reach_the_executors(spark, tmp_path, monkeypatch):
+    (tmp_path / "frame_stages.py").write_text(examples("plugins.md")[0])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    plugins = [{"stage": "frame_stages:NoCoupons", "settings": {"max_mentions": 1}}]
+    frame = spark.createDataFrame([(f"{TEXTS[0]} Coupon or 쿠폰.",)], "text string").coalesce(1)
+    row = lpdata.score(frame, settings={"plugins": plugins}).first()
+    del sys.modules["frame_stages"]
+    assert (row.coupon_mentions, row.failed[-1]) == (2, "coupons/max_mentions")
