@@ -31,7 +31,7 @@ class Tokens(Stage[TokensSettings]):
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         if self._tokenizer is None:
             return Outcome(columns={"tokens": pa.nulls(len(documents), pa.int32())})
-        # Not `encode_batch`, which starts a thread for each core: Spark already runs a worker on each.
+        # `encode_batch` would start a thread for each core, and Spark already runs a worker on each.
         encode = partial(self._tokenizer.encode, add_special_tokens=False, padding=None, truncation=None)
         counts = [len(encode(text)) for text in documents["text"].fill_null("").to_pylist()]
         return Outcome(columns={"tokens": pa.array(counts, pa.int32())})

@@ -14,4 +14,6 @@ class InputError(LpdataError):
 
 
 def missing_extra(extra: str, purpose: str) -> InputError:
-    return InputError(f"{purpose} needs the {extra} extra: in the lpdata checkout, run pip install '.[{extra}]'")
+    return InputError(
+        f"{purpose} needs the {extra} extra: install lpdata again with it, as by pip install '.[{extra}]' in a checkout"
+    )

@@ -3,6 +3,10 @@
 It keeps a kernel whose helper or constant has changed in another file. It ignores code that was compiled into
 a package that is now read-only, and fails without a folder to write to. Its index files are not safe from
 workers that compile at the same time. And it sets up the whole compiler, SciPy included, just to load a file.
+
+This builds on parts of Numba that are not public, so pyproject.toml bounds Numba's version. Start-up needs it: with
+Numba 0.68, a process's first call of a stored kernel took 0.06 s of CPU time this way, and 0.40 s with `cache=True`.
+Every command and every Spark worker would pay the difference, on top of 0.9 s of imports.
 """
 
 import os
@@ -27,10 +31,11 @@ from numba.extending import is_jitted
 
 
 class MachineCode(NullCache):
-    """A file for each signature of a kernel, named after everything that went into it."""
+    """Each signature of a kernel has a file, which is named after everything that went into it."""
 
     def __init__(self, dispatcher: Any) -> None:
-        self._dispatcher, self._function = dispatcher, dispatcher.py_func
+        self._dispatcher = dispatcher
+        self._function = dispatcher.py_func
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         name = self._file_name(sig, target_context.codegen())
@@ -46,7 +51,8 @@ class MachineCode(NullCache):
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:  # it holds addresses that are valid in this process alone
             return
-        name, content = self._file_name(sig, cres.codegen), dumps(cres._reduce())
+        name = self._file_name(sig, cres.codegen)
+        content = dumps(cres._reduce())
         for folder in self._folders():
             with suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)
@@ -75,8 +81,9 @@ class MachineCode(NullCache):
 
 
 def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:
-    """A kernel's code and options, and those of the helpers, classes and constants that are compiled into it."""
-    if is_jitted(value) and (function := cast(FunctionType, value.py_func)) not in seen:
+    """Yield a kernel's code and options, and those of the helpers, classes and constants that are compiled into it."""
+    if is_jitted(value) and value.py_func not in seen:
+        function = cast(FunctionType, value.py_func)
         seen.add(function)
         codes = list(_nested(function.__code__))
         yield sorted(value.targetoptions.items())

@@ -17,7 +17,11 @@ Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
 Hashes = NDArray[np.uint64]
 
-SPACE, LETTER, DIGIT, UPPER, UNSPACED = 1, 2, 4, 8, 16
+SPACE = 1
+LETTER = 2
+DIGIT = 4
+UPPER = 8
+UNSPACED = 16  # Han and kana are written without spaces between words.
 ALPHANUMERIC = LETTER | DIGIT
 CODE_POINTS = 0x110000
 NO_WORD = np.uint64(0xCBF29CE484222325)
@@ -36,7 +40,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A small helper that is compiled into the kernels that call it."""
+    """Compile a small helper into the kernels that call it."""
     return cast(Function, numba.njit(inline="always")(function))
 
 
@@ -48,10 +52,11 @@ class Utf8(NamedTuple):
 
     @classmethod
     def of(cls, texts: pa.Array) -> "Utf8":
-        """A view of a `string` or `binary` array, without copying the text."""
-        _, offsets, data = (texts.fill_null("") if texts.null_count else texts).buffers()
-        start = 0 if texts.null_count else texts.offset
-        bounds = np.frombuffer(offsets, np.int32)[start : start + len(texts) + 1] if len(texts) else np.zeros(1)
+        """View a `string` or `binary` array. The text is copied only if the array holds a null."""
+        if texts.null_count:
+            texts = texts.fill_null("")
+        _, offsets, data = texts.buffers()
+        bounds = np.frombuffer(offsets, np.int32)[texts.offset :][: len(texts) + 1] if len(texts) else np.zeros(1)
         view = np.frombuffer(data or b"", np.uint8)
         view.flags.writeable = False  # or each kernel would compile twice, for writable and read-only buffers
         return cls(view, bounds.astype(np.int64))
@@ -75,13 +80,13 @@ class Words(NamedTuple):
 
 
 def normalise(text: str) -> str:
-    """The form that all text takes on entering the pipeline. NFC, because NFKC breaks Korean jamo such as ㅋㅋ."""
+    """All text takes this form on entering the pipeline. It is NFC, because NFKC breaks Korean jamo such as ㅋㅋ."""
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\x00", "").replace("\ufeff", ""))
 
 
 @cache
 def character_classes() -> Bytes:
-    """The `SPACE`, `LETTER`, `DIGIT`, `UPPER` and `UNSPACED` bits of every code point."""
+    """This table holds the `SPACE`, `LETTER`, `DIGIT`, `UPPER` and `UNSPACED` bits of every code point."""
     characters = np.arange(_LAST_LETTER + 1, dtype=np.uint32).view("U1")
     tests = {SPACE: np.char.isspace, LETTER: np.char.isalpha, DIGIT: np.char.isdigit, UPPER: np.char.isupper}
     classes = np.zeros(CODE_POINTS, np.uint8)
@@ -94,7 +99,7 @@ def character_classes() -> Bytes:
 
 @cache
 def lower_case() -> NDArray[np.uint32]:
-    """The lower-case form of every code point."""
+    """This table holds the lower-case form of every code point."""
     table = np.arange(CODE_POINTS, dtype=np.uint32)
     capitals = np.flatnonzero(character_classes() & UPPER)
     table[capitals] = [ord(chr(capital).lower()[0]) for capital in capitals.tolist()]
@@ -140,13 +145,18 @@ def _split_words(
     data: Bytes, bounds: Offsets, class_of: Bytes, lower: NDArray[np.uint32]
 ) -> tuple[Hashes, NDArray[np.int32], Bytes, Offsets]:
     most = (bounds[-1] - bounds[0]) // 2 + len(bounds)
-    hashes, lengths, classes = np.empty(most, np.uint64), np.empty(most, np.int32), np.empty(most, np.uint8)
+    hashes = np.empty(most, np.uint64)
+    lengths = np.empty(most, np.int32)
+    classes = np.empty(most, np.uint8)
     offsets = np.zeros(len(bounds), np.int64)
     count = 0
     for text in range(len(bounds) - 1):
-        at, end = bounds[text], bounds[text + 1]
+        at = bounds[text]
+        end = bounds[text + 1]
         while at < end:
-            state, length, union = NO_WORD, 0, 0
+            state = NO_WORD
+            length = 0
+            union = 0
             while at < end:
                 character, following = read_character(data, at)
                 kind = class_of[np.uint64(character)]
@@ -162,7 +172,9 @@ def _split_words(
                 if kind & UNSPACED:
                     break
             if length:
-                hashes[count], lengths[count], classes[count] = state, length, union
+                hashes[count] = state
+                lengths[count] = length
+                classes[count] = union
                 count += 1
         offsets[text + 1] = count
     return hashes[:count], lengths[:count], classes[:count], offsets

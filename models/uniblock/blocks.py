@@ -21,13 +21,13 @@ _RANGE = re.compile(r"([0-9A-F]{4,6})(?:\.\.([0-9A-F]{4,6}))?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Blocks:
-    """Named sets of code points. Where two overlap, the later has the character."""
+    """Blocks are named sets of code points. Where two overlap, the character belongs to the later one."""
 
     ranges: dict[str, Ranges]
 
     @classmethod
     def of_unicode(cls, pseudo_blocks: Sequence[str] = ()) -> "Blocks":
-        """Unicode's blocks, then pseudo-blocks written as in Blocks.txt: `0030..0039; ASCII digits`."""
+        """Take Unicode's blocks, and add pseudo-blocks written as in Blocks.txt: `0030..0039; ASCII digits`."""
         from fontTools.unicodedata.Blocks import RANGES, VALUES
 
         ranges: dict[str, Ranges] = {}
@@ -36,22 +36,23 @@ class Blocks:
         for written in pseudo_blocks:
             name, code_points = _pseudo_block(written)
             if name in ranges:
-                raise InputError(f"two blocks are named {name!r}")
+                raise InputError(f"two blocks are named {name!r}; give the pseudo-block another name")
             ranges[name] = code_points
         return cls(ranges)
 
     def only(self, names: Sequence[str]) -> "Blocks":
-        """The named blocks, each with exactly the characters that it has here."""
+        """Keep the named blocks, each with exactly the characters that it has here."""
         starts = np.flatnonzero(np.diff(self._column_of, prepend=-1)).tolist()
         all_names = [*self.ranges, None]
         ranges: dict[str, Ranges] = {name: [] for name in names}
         for first, following in pairwise([*starts, CODE_POINTS]):
-            if (name := all_names[self._column_of[first]]) in ranges:
+            name = all_names[self._column_of[first]]
+            if name in ranges:
                 ranges[name].append((first, following - 1))
         return Blocks(ranges)
 
     def shares(self, texts: pa.Array) -> Floats:
-        """A row for each text: a column for each block, and a last one for the characters in none."""
+        """Each text has a row, and each block a column. The last column is for the characters in no block."""
         counts = _count_blocks(*Utf8.of(texts), self._column_of, len(self.ranges) + 1)
         return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
@@ -68,7 +69,8 @@ def _pseudo_block(written: str) -> tuple[str, Ranges]:
     code_points, _, name = written.partition(";")
     matches = [_RANGE.fullmatch(part) for part in code_points.split()]
     ranges = [(int(match[1], 16), int(match[2] or match[1], 16)) for match in matches if match]
-    if not (name.strip() and 0 < len(ranges) == len(matches) and all(a <= b < CODE_POINTS for a, b in ranges)):
+    is_well_formed = name.strip() and matches and all(matches)
+    if not is_well_formed or not all(first <= last < CODE_POINTS for first, last in ranges):
         raise InputError(f"the pseudo-block {written!r} must be ranges and a name, as in '0030..0039; ASCII digits'")
     return name.strip(), ranges
 
@@ -77,7 +79,9 @@ def _pseudo_block(written: str) -> tuple[str, Ranges]:
 def _count_blocks(data: Bytes, bounds: Offsets, column_of: NDArray[np.uint16], columns: int) -> NDArray[np.int32]:
     counts = np.zeros((len(bounds) - 1, columns), np.int32)
     for text in range(len(bounds) - 1):
-        at, end, row = bounds[text], bounds[text + 1], counts[text]
+        at = bounds[text]
+        end = bounds[text + 1]
+        row = counts[text]
         while at < end:
             character, at = read_character(data, at)
             row[column_of[np.uint64(character)]] += 1

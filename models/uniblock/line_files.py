@@ -23,7 +23,7 @@ _REDUCTIONS: dict[str, Callable[..., Floats]] = {"min": np.min, "max": np.max, "
 
 
 def score_files(files: Sequence[Path], models: Sequence[UniblockModel]) -> Floats:
-    """A row for each line, and a column for each file."""
+    """Each line has a row of scores, and each file a column."""
     columns = [np.concatenate([np.empty(0), *_scores(file, model)]) for file, model in zip(files, models, strict=True)]
     if len({len(column) for column in columns}) > 1:
         counts = ", ".join(f"{file} has {len(column)}" for file, column in zip(files, columns, strict=True))
@@ -32,7 +32,7 @@ def score_files(files: Sequence[Path], models: Sequence[UniblockModel]) -> Float
 
 
 def combine(scores: Floats, method: str, weights: Sequence[float]) -> Floats:
-    """The columns that must each pass the threshold: every file's for `each`, and otherwise one."""
+    """Return the columns that must pass the threshold. `each` keeps every file's, and the other methods give one."""
     if method == "each":
         return scores
     if method == "weighted":
@@ -41,7 +41,7 @@ def combine(scores: Floats, method: str, weights: Sequence[float]) -> Floats:
 
 
 def best_lines(scores: Floats, drop_share: float) -> Mask:
-    """Without the lowest `drop_share` of each column. Of lines with equal scores, the earlier go first."""
+    """Mark all but the lowest `drop_share` of each column. Of lines with equal scores, the earlier is dropped first."""
     kept = np.ones(len(scores), np.bool_)
     kept[np.argsort(scores, axis=0, stable=True)[: round(drop_share * len(scores))]] = False
     return kept
@@ -58,7 +58,7 @@ def write_lines(files: Sequence[Path], kept: Mask, folder: Path) -> None:
             for file in files:
                 Path(scratch, file.name).replace(folder / file.name)
     except OSError as error:
-        raise InputError(f"{folder} cannot be written: {error}") from error
+        raise InputError(f"{folder} cannot be written ({error}); name another --output") from error
 
 
 def _scores(file: Path, model: UniblockModel) -> Iterator[Floats]:

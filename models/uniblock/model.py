@@ -1,4 +1,4 @@
-"""Scoring with a fitted mixture, in NumPy alone."""
+"""Score texts with a fitted mixture, in NumPy alone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Mixture(NamedTuple):
     peaks: Floats  # each component's weighted log density at its mean
 
     def log_likelihood(self, points: Floats) -> Floats:
-        # einsum, because a BLAS product rounds differently with the size of the batch.
+        # This uses einsum because a BLAS product rounds differently with the size of the batch.
         densities = [
             peak - 0.5 * np.square(np.einsum("nd,de->ne", points - mean, whitener)).sum(axis=1)
             for mean, whitener, peak in zip(*self, strict=True)
@@ -40,7 +40,7 @@ class Mixture(NamedTuple):
 
 
 def features(blocks: Blocks, lengths: Sequence[str], texts: pa.Array) -> tuple[Floats, Floats]:
-    """The mixture's input, and the share of each text that lies outside `blocks`."""
+    """Return the mixture's input, and the share of each text that lies outside `blocks`."""
     shares = blocks.shares(texts)
     return np.column_stack([shares[:, :-1], *(LENGTHS[name](texts) for name in lengths)]), shares[:, -1]
 
@@ -55,7 +55,7 @@ class UniblockModel:
     training_minimum: float
 
     def predict(self, texts: pa.Array) -> Floats:
-        """The log-likelihood of each text. Blocks unknown to the model cost as one whose share was always zero."""
+        """Return each text's log-likelihood. Unknown blocks cost as much as one whose share was always zero."""
         points, unknown = features(self.blocks, self.lengths, texts)
         return self.mixture.log_likelihood(points) - 0.5 * np.square(unknown / self.tolerance)
 
@@ -79,6 +79,12 @@ class UniblockModel:
             with np.load(folder / WEIGHTS) as weights:
                 mixture = Mixture(**weights)
         except (OSError, ValueError, EOFError, BadZipFile) as error:
-            raise InputError(f"{folder / WEIGHTS} cannot be read: {error}") from error
-        numbers = (description[name] for name in ("tolerance", "min_score", "training_minimum"))
-        return cls(Blocks(description["blocks"]), description["lengths"], mixture, *numbers)
+            raise InputError(f"{folder / WEIGHTS} cannot be read ({error}); copy or train the model again") from error
+        return cls(
+            blocks=Blocks(description["blocks"]),
+            lengths=description["lengths"],
+            mixture=mixture,
+            tolerance=description["tolerance"],
+            min_score=description["min_score"],
+            training_minimum=description["training_minimum"],
+        )

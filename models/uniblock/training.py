@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from scipy.special import digamma
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import BayesianGaussianMixture
 
@@ -41,10 +42,11 @@ PAPER = Recipe(tolerance=0.001, stray_share=0.0, pseudo_blocks=())
 
 
 def train(clean: pa.Table, recipe: Recipe) -> tuple[UniblockModel, dict[str, Any]]:
-    """The model of all the clean texts, with a threshold and figures from a fifth of them held out by site."""
+    """Fit a model to all the clean texts. Its threshold and figures come from a fifth that is held out by site."""
     texts = clean["text"].combine_chunks()
-    if len(texts) < (needed := max(FEWEST_TEXTS, 2 * recipe.components)):
-        raise InputError(f"uniblock needs at least {needed} clean texts, and was given {len(texts)}")
+    needed = max(FEWEST_TEXTS, 2 * recipe.components)
+    if len(texts) < needed:
+        raise InputError(f"uniblock needs at least {needed} clean texts, and was given {len(texts)}; add more")
     held_out = folds(clean) == 0
     if not 0.1 < held_out.mean() < 0.5:  # too few sites to split by
         held_out = np.arange(len(texts)) % 5 == 0
@@ -62,7 +64,8 @@ def fit(texts: pa.Array, recipe: Recipe, margin: float = LEAST_MARGIN) -> Uniblo
     """`min_score` is set `margin` below the texts' median score."""
     unicode = Blocks.of_unicode(recipe.pseudo_blocks)
     largest = np.max([shares.max(axis=0) for shares in _shares(unicode, texts)], axis=0)
-    blocks = unicode.only([n for n, share in zip(unicode.ranges, largest, strict=True) if share > recipe.stray_share])
+    common = [name for name, share in zip(unicode.ranges, largest, strict=True) if share > recipe.stray_share]
+    blocks = unicode.only(common)
     points, _ = features(blocks, recipe.lengths, texts)
     model = UniblockModel(blocks, recipe.lengths, _fit_mixture(points, recipe), recipe.tolerance, np.nan, np.nan)
     scores = model.predict(texts)
@@ -70,7 +73,7 @@ def fit(texts: pa.Array, recipe: Recipe, margin: float = LEAST_MARGIN) -> Uniblo
 
 
 def coverage(model: UniblockModel, corpus: pa.Array) -> dict[str, Any]:
-    """The share of `corpus` that the model keeps, and the blocks that the rest has most in excess."""
+    """Report the share of `corpus` that the model keeps, and the blocks that the rest has most in excess."""
     kept = model.predict(corpus) >= model.min_score
     unicode = Blocks(Blocks.of_unicode().ranges | model.blocks.ranges)
     names = np.array(list(unicode.ranges))
@@ -100,7 +103,27 @@ def _fit_mixture(points: Floats, recipe: Recipe) -> Mixture:
         try:
             estimator.fit(points)
         except ValueError as error:
-            raise InputError("the clean texts are too few or too alike for so many components") from error
-    # The variational terms of each component are constants that no public attribute holds.
-    peaks = estimator._estimate_weighted_log_prob(estimator.means_).diagonal()
+            raise InputError(
+                f"the clean texts are too few or too alike for {recipe.components} components; "
+                "add more varied text, or lower --components"
+            ) from error
+    peaks = _expected_log_weights(estimator) + _expected_log_densities_at_means(estimator)
     return Mixture(estimator.means_, estimator.precisions_cholesky_, peaks)
+
+
+def _expected_log_weights(estimator: BayesianGaussianMixture) -> Floats:
+    """In a Dirichlet process, each component takes a Beta-distributed share of what the earlier ones have left."""
+    taken, left = estimator.weight_concentration_
+    log_share_taken = digamma(taken) - digamma(taken + left)
+    log_share_left = digamma(left) - digamma(taken + left)
+    return log_share_taken + np.cumsum(log_share_left) - log_share_left
+
+
+def _expected_log_densities_at_means(estimator: BayesianGaussianMixture) -> Floats:
+    """The expectation is over each component's Gaussian-Wishart posterior, as in `score_samples`."""
+    size = estimator.n_features_in_
+    freedom = estimator.degrees_of_freedom_
+    diagonals = np.diagonal(estimator.precisions_cholesky_, axis1=1, axis2=2)
+    log_scale = 2 * np.log(diagonals).sum(axis=1) - size * np.log(freedom)
+    log_precision = digamma((freedom[:, None] - np.arange(size)) / 2).sum(axis=1) + size * np.log(2) + log_scale
+    return (log_precision - size * np.log(2 * np.pi) - size / estimator.mean_precision_) / 2

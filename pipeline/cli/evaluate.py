@@ -11,9 +11,11 @@ TRUTH = {"language": "label", "domain": "label", "quality": "score", "uniblock":
 
 
 def command(
-    stage: Annotated[str, Argument(help="language, domain, quality, uniblock, heuristics, or a stage of your own.")],
+    stage: Annotated[str, Argument(help="The stage to measure, such as language, domain, quality or a plugin.")],
     files: Annotated[list[Path], Argument(help="JSON Lines, Parquet, CSV or text files, or folders of them.")],
-    pass_mark: Annotated[float | None, Option(help="The lowest good `score`; by default mid-range.")] = None,
+    pass_mark: Annotated[
+        float | None, Option(help="The lowest `score` that counts as good. By default, the middle of the range.")
+    ] = None,
     by: Annotated[str | None, Option(help="Split the rules' shares by a column, such as label or source.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object instead of tables.")] = False,
     config: ConfigFile = None,
@@ -32,12 +34,12 @@ def command(
     from lpdata.pipeline.evaluation.tables import show
 
     if pass_mark is not None and (by or TRUTH.get(stage) != "score"):
-        raise InputError("--pass-mark applies to quality and uniblock, without --by")
+        raise InputError("--pass-mark applies to quality and uniblock, without --by; leave it out")
     settings = load_config(config, overrides)
     column = by or TRUTH.get(stage)
     examples = read_table(files, ["text", column] if column else ["text"], ["url"])
     if not len(examples):
-        raise InputError("the files hold no documents")
+        raise InputError("the files hold no documents; name files whose rows have a `text`")
     measures = Measures.of(examples, stage, settings)
     judged = sum(int(rows.sum()) for _, rows in measures.by_language())
     if not judged and stage != "language":
@@ -48,7 +50,7 @@ def command(
             raise InputError(f"no rule belongs to a stage named {stage}; check its name, and that it is enabled")
         tables = rules.evaluate_rules(np.array(examples[by].to_pylist(), str) if by else None, measures)
     elif not getattr(settings, stage).enabled:
-        raise InputError(f"{stage}.enabled is false, so there is nothing to evaluate")
+        raise InputError(f"{stage}.enabled is false, so there is nothing to evaluate; set it to true")
     elif stage == "language":
         tables = labels.evaluate_language(examples[column].to_numpy(), measures, settings.language.min_score)
     elif stage == "domain":

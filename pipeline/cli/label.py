@@ -11,16 +11,20 @@ from lpdata.pipeline.cli.options import ConfigFile, Overrides
 
 def command(
     inputs: Annotated[list[Path], Argument(help="A corpus, or JSON Lines, Parquet, CSV or text files.")],
-    output: Annotated[Path, Option(help="The .jsonl file to write, or to go on with.")],
-    endpoint: Annotated[str, Option(envvar="OPENAI_BASE_URL", help="Such as http://localhost:8000/v1.")],
+    output: Annotated[Path, Option(help="The .jsonl file to write. An unfinished one is resumed.")],
+    endpoint: Annotated[
+        str, Option(envvar="OPENAI_BASE_URL", help="An OpenAI-compatible API, such as http://localhost:8000/v1.")
+    ],
     model: Annotated[str, Option(help="The model's name at the endpoint.")],
     classes: Annotated[Path | None, Option(help="Class descriptions, laid out like conf/classes.yaml.")] = None,
     sample: Annotated[int, Option(min=1, help="How many documents to label.")] = 1000,
     language: Annotated[str | None, Option(help="Sample only rows with this `language`.")] = None,
     seed: Annotated[int, Option(min=0, help="Another seed gives another sample.")] = 0,
     characters: Annotated[int, Option(min=1, help="How much of each document the model reads.")] = 2000,
-    concurrency: Annotated[int, Option(min=1, max=256, help="Requests at a time.")] = 4,
-    temperature: Annotated[float, Option(min=0, help="Some reasoning models take only 1.")] = 0,
+    concurrency: Annotated[int, Option(min=1, max=256, help="How many requests to make at a time.")] = 4,
+    temperature: Annotated[
+        float, Option(min=0, help="The sampling temperature. Some reasoning models take only 1.")
+    ] = 0,
     timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for one answer.")] = 120,
     config_file: ConfigFile = None,
     overrides: Overrides = None,
@@ -45,5 +49,6 @@ def command(
     rows = read_rows(inputs, ["text", "language"] if language else ["text"], ["url", "language"])
     documents = sample_rows((row for row in rows if not language or row["language"] == language), sample, seed)
     if not documents:
-        raise InputError("the input holds no documents" + (f" with language {language}" if language else ""))
+        advice = f" with language {language}; check --language" if language else "; name files whose rows have a `text`"
+        raise InputError(f"the input holds no documents{advice}")
     print(json.dumps(labeller.label(documents, output)._asdict(), ensure_ascii=False))

@@ -8,7 +8,9 @@ from lpdata.pipeline.cli.options import ConfigFile, Inputs, Master, Output, Over
 def command(
     inputs: Inputs,
     output: Output,
-    dump: Annotated[str | None, Option(metavar="NAME", help="By default the crawl's id, or `local`.")] = None,
+    dump: Annotated[
+        str | None, Option(metavar="NAME", help="The dump's name. By default, the crawl's id or `local`.")
+    ] = None,
     config_file: ConfigFile = None,
     overrides: Overrides = None,
     master: Master = None,

@@ -7,13 +7,13 @@ from typer import Argument, Option
 
 
 def command(
-    inputs: Annotated[list[Path], Argument(help="Clean text of one language.")],
-    output: Annotated[Path, Option(help="The model's folder.")],
+    inputs: Annotated[list[Path], Argument(help="Files of clean text in one language.")],
+    output: Annotated[Path, Option(help="The folder to write the model to.")],
     corpus: Annotated[
         list[Path] | None, Option(help="A sample of the text to filter, to report how well the clean text covers it.")
     ] = None,
     paper: Annotated[bool, Option("--paper", help="Use the uniblock paper's settings, made for sentences.")] = False,
-    components: Annotated[int, Option(min=1, help="Of the mixture.")] = 20,
+    components: Annotated[int, Option(min=1, help="How many Gaussians the mixture has.")] = 20,
     pseudo_block: Annotated[
         list[str] | None, Option(help="A further block, such as '0041..005A; ASCII capitals'.")
     ] = None,

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 app = Typer(help="Score and filter line files by their Unicode blocks, as the uniblock paper does.")
 
-Files = Annotated[list[Path], Argument(help="UTF-8, a sentence to a line. Several files are parallel text.")]
+Files = Annotated[list[Path], Argument(help="UTF-8 files of a sentence to a line. Several are parallel text.")]
 Models = Annotated[
-    list[str], Option(help="A folder from `lpdata train uniblock`, or bundled:uniblock-en. One for each file.")
+    list[str], Option(help="A folder from `lpdata train uniblock`, or bundled:uniblock-en. Give one for each file.")
 ]
 
 
@@ -45,12 +45,14 @@ def filter_lines(
     min_score: Annotated[float | None, Option(help="Keep lines that score at least this.")] = None,
     drop_share: Annotated[float | None, Option(min=0, max=1, help="Drop this share, the lowest first.")] = None,
     training_minimum: Annotated[
-        bool, Option("--training-minimum", help="Keep lines that score at least as the worst training text did.")
+        bool, Option("--training-minimum", help="Keep lines that score no lower than the worst training text.")
     ] = False,
     combine: Annotated[
         Combination, Option(help="How the scores of parallel lines join. With `each`, one bad side drops them all.")
     ] = Combination.EACH,
-    weight: Annotated[list[float] | None, Option(help="For --combine weighted: one for each file.")] = None,
+    weight: Annotated[
+        list[float] | None, Option(help="A file's weight in --combine weighted. Give one for each file.")
+    ] = None,
 ) -> None:
     """Keep the lines that pass one threshold: --min-score, --drop-share or --training-minimum."""
     import numpy as np
@@ -58,20 +60,24 @@ def filter_lines(
     from lpdata.models.uniblock import line_files
 
     weights = weight or []
-    if (min_score is not None) + (drop_share is not None) + training_minimum != 1:
+    thresholds_given = [min_score is not None, drop_share is not None, training_minimum]
+    if sum(thresholds_given) != 1:
         raise InputError("give one of --min-score, --drop-share and --training-minimum")
-    if len(weights) != (len(files) if combine == Combination.WEIGHTED else 0):
+    weights_needed = len(files) if combine == Combination.WEIGHTED else 0
+    if len(weights) != weights_needed:
         raise InputError("--combine weighted takes a --weight for each file, and no other combination takes any")
     if not all(map(math.isfinite, [min_score or 0, drop_share or 0, *weights])):
         raise InputError("thresholds and weights must be finite numbers")
     _check_targets(files, output)
     models = _load(model, files)
     scores = line_files.combine(line_files.score_files(files, models), combine, weights)
-    if drop_share is None:
-        minima = line_files.combine(np.array([[each.training_minimum for each in models]]), combine, weights)
-        kept = np.all(scores >= (minima if min_score is None else min_score), axis=1)
-    else:
+    if drop_share is not None:
         kept = line_files.best_lines(scores, drop_share)
+    elif min_score is not None:
+        kept = np.all(scores >= min_score, axis=1)
+    else:
+        minima = line_files.combine(np.array([[each.training_minimum for each in models]]), combine, weights)
+        kept = np.all(scores >= minima, axis=1)
     line_files.write_lines(files, kept, output)
     print(f"Kept {np.count_nonzero(kept):,} of {len(kept):,} lines in {output}", file=sys.stderr)
 
@@ -80,7 +86,9 @@ def _load(names: list[str], files: list[Path]) -> list["UniblockModel"]:
     from lpdata.models.uniblock import UniblockModel
 
     if len(names) != len(files):
-        raise InputError(f"give one --model for each file, in the same order: {len(files)}, not {len(names)}")
+        raise InputError(
+            f"give one --model for each file, in the same order: {len(files)} are needed, not {len(names)}"
+        )
     return [UniblockModel.load(locate(name)) for name in names]
 
 

@@ -1,4 +1,4 @@
-"""Quality and uniblock models against grades."""
+"""Measure a model's scores against grades."""
 
 from functools import partial
 
@@ -19,9 +19,11 @@ def evaluate_grades(grades: NDArray[np.float64], measures: Measures, stage: str,
     scores = measures[f"{stage}_score"]
     tables: Tables = {}
     for language, found in measures.by_language():
-        if (rows := found & ~np.isnan(scores)).any():
+        rows = found & ~np.isnan(scores)
+        if rows.any():
             good = grades[rows] >= mark
-            auc = round(float(roc_auc_score(good, scores[rows])), 4) if 0 < good.sum() < len(good) else None
+            has_both_kinds = good.any() and not good.all()
+            auc = round(float(roc_auc_score(good, scores[rows])), 4) if has_both_kinds else None
             figures: Figures = {"examples": len(good), "pass mark": mark, "good": int(good.sum()), "auc": auc}
             tables[f"{language}: {stage}_score"] = [figures]
             tables |= rule_tables(language, rows, measures, partial(accuracy, good))

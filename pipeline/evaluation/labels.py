@@ -1,4 +1,4 @@
-"""Language and domain models against true labels."""
+"""Measure language and domain models against true labels."""
 
 from typing import Any
 
@@ -15,7 +15,8 @@ STEPS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 def evaluate_language(truth: NDArray[Any], measures: Measures, min_score: float) -> Tables:
     """A document counts as found only if its score reaches `min_score`, as in a run."""
-    found, scores = measures["language"], measures["language_score"]
+    found = measures["language"]
+    scores = measures["language_score"]
     tables = {"Languages": _per_label(truth, np.where(scores >= min_score, found, ""))}
     for language in measures.languages:
         if language in truth:
@@ -26,7 +27,9 @@ def evaluate_language(truth: NDArray[Any], measures: Measures, min_score: float)
 def evaluate_domain(truth: NDArray[Any], measures: Measures) -> Tables:
     tables = {}
     for language, rows in measures.by_language():
-        labels, found, scores = truth[rows], measures["domain"][rows], measures["domain_score"][rows]
+        labels = truth[rows]
+        found = measures["domain"][rows]
+        scores = measures["domain_score"][rows]
         tables[f"{language}: domains"] = _per_label(labels, found)
         names = sorted({*labels, *found})
         tables[f"{language}: what each label was taken for"] = [

@@ -25,7 +25,7 @@ BATCH_ROWS = 256
 
 @dataclass(frozen=True)
 class Verdicts:
-    """One rule's result for each example. NaN stands for a number that the rule did not give."""
+    """These are one rule's results for each example. NaN stands for a number that the rule did not give."""
 
     failed: Mask
     value: NDArray[np.float64]
@@ -68,13 +68,17 @@ class Measures:
 
     @property
     def passed(self) -> Mask:
-        """Whether each example breaks no rule of the stage."""
-        return ~np.any([np.zeros(len(self.scores), np.bool_), *(rule.failed for rule in self.rules.values())], axis=0)
+        """Mark the examples that break no rule of the stage."""
+        passed = np.ones(len(self.scores), np.bool_)
+        for rule in self.rules.values():
+            passed &= ~rule.failed
+        return passed
 
     def by_language(self) -> Iterator[tuple[str, Mask]]:
-        """Each kept language that was found, with its examples."""
+        """Yield each kept language that was found, with its examples."""
         for language in self.languages:
-            if (rows := self["language"] == language).any():
+            rows = self["language"] == language
+            if rows.any():
                 yield language, rows
 
 

@@ -25,7 +25,7 @@ def evaluate_rules(groups: NDArray[Any] | None, measures: Measures) -> Tables:
 
 
 def rule_tables(language: str, rows: Mask, measures: Measures, describe: Describe) -> Tables:
-    """Each rule as it is configured, and then a curve for each rule that has a threshold."""
+    """The first table shows each rule as it is configured. A curve follows for each rule that has a threshold."""
 
     def row(kept: Mask) -> Figures:
         return {"kept": round(float(kept.mean()), 4)} | describe(kept)
@@ -46,23 +46,26 @@ def rule_tables(language: str, rows: Mask, measures: Measures, describe: Describ
 
 
 def _configured_threshold(verdicts: Verdicts) -> float | None:
-    """None unless the rule held every document that it measured to the same number."""
+    """A rule has a threshold only if it held every document that it measured to the same number."""
     found = np.unique(verdicts.threshold[np.isfinite(verdicts.threshold) & np.isfinite(verdicts.value)])
     return float(f"{found[0]:.6g}") if len(found) == 1 else None
 
 
 def _curve(verdicts: Verdicts, configured: float) -> dict[float, Mask]:
-    """What is kept at thresholds that drop about `DROPPED_SHARES`, and are short enough to copy into a config."""
-    floor, values = _is_floor(verdicts), verdicts.value
+    """Mark what is kept at thresholds that drop about `DROPPED_SHARES`. They are rounded, to be copied to a config."""
+    floor = _is_floor(verdicts)
+    values = verdicts.value
     steps = np.quantile(values[np.isfinite(values)], DROPPED_SHARES if floor else 1 - DROPPED_SHARES)
     fails = np.less if floor else np.greater
-    curve = {step: ~fails(values, step) for step in (float(f"{step:.3g}") for step in steps)}
+    rounded = [float(f"{step:.3g}") for step in steps]
+    curve = {step: ~fails(values, step) for step in rounded}
     return dict(sorted((curve | {configured: ~verdicts.failed}).items()))
 
 
 def _is_floor(verdicts: Verdicts) -> bool:
     """A floor passes values above it, and fails those below."""
-    above, below = verdicts.value > verdicts.threshold, verdicts.value < verdicts.threshold
+    above = verdicts.value > verdicts.threshold
+    below = verdicts.value < verdicts.threshold
     return bool((verdicts.failed & below).any() or (above & ~verdicts.failed).any())
 
 

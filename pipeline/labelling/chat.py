@@ -1,4 +1,4 @@
-"""One question to a model behind an OpenAI-compatible endpoint."""
+"""Put one question to a model behind an OpenAI-compatible endpoint."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -33,7 +33,9 @@ class Chat:
         if not is_http(self.endpoint):
             raise InputError("the endpoint must be an http:// or https:// address, such as http://localhost:8000/v1")
         if not (self.key.isascii() and self.key.isprintable()):
-            raise InputError("the API key holds a line break or another character that no key has")
+            raise InputError(
+                "the API key holds a line break or another character that no key has; check OPENAI_API_KEY"
+            )
 
     def ask(self, instructions: str, document: str) -> str:
         return retry(partial(self._post, instructions, document), "ask", self.endpoint, self.patience)
@@ -50,7 +52,7 @@ class Chat:
                 allow_redirects=False,  # documents go only where the user said
             )
         except ValueError:
-            raise InputError(f"the endpoint {redact(self.endpoint)} is not a valid address") from None
+            raise InputError(f"the endpoint {redact(self.endpoint)} is not a valid address; check --endpoint") from None
         except requests.RequestException as error:
             raise TransientError(root_cause(error)) from None
         if reply.status_code != HTTPStatus.OK:
@@ -61,7 +63,8 @@ class Chat:
             raise RefusedError(f"not a chat completion: {self._quote(reply)}") from None
 
     def _failure(self, reply: requests.Response) -> Exception:
-        status, wait = reply.status_code, reply.headers.get("Retry-After", "")
+        status = reply.status_code
+        wait = reply.headers.get("Retry-After", "")
         cause = f"HTTP {status} {self._quote(reply)}".strip()
         if status in _ABOUT_THE_DOCUMENT:
             return RefusedError(cause)

@@ -40,7 +40,7 @@ class Classes:
             if not isinstance(description, str) or not description.strip():
                 raise InputError(f"{file}: the class {name} needs a description")
         if len({name.casefold() for name in descriptions}) < len(descriptions):
-            raise InputError(f"{file}: two class names differ only in case")
+            raise InputError(f"{file}: two class names differ only in case; rename one of them")
         return cls(question, descriptions)
 
     @property
@@ -59,7 +59,7 @@ class Classes:
         return "\n\n".join(filter(None, paragraphs))
 
     def named_in(self, answer: str) -> str | None:
-        """The one class that has a line of the answer to itself. A mention, as in "not law", is no verdict."""
+        """Find the one class that has a line of the answer to itself. A mention, as in "not law", is no verdict."""
         lines = _REASONING.sub("", answer).casefold().splitlines()
         verdicts = {_CAPTION.sub("", line.strip(_DECORATION)).strip(_DECORATION) for line in lines}
         named = [name for name in self.descriptions if name.casefold() in verdicts]

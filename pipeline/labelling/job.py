@@ -56,7 +56,8 @@ class Labeller:
             waiting = [document for document in documents if document["text"] not in answered]
             replies = pool.imap_unordered(self._ask, waiting)
             refusals = []
-            for count, reply in enumerate(track(replies, "Labelling", len(waiting), console=Console(stderr=True)), 1):
+            tracked = track(replies, "Labelling", len(waiting), console=Console(stderr=True))
+            for count, reply in enumerate(tracked, 1):
                 if reply.refused:
                     refusals.append(reply.text)
                 elif name := self.classes.named_in(reply.text):
@@ -67,15 +68,22 @@ class Labeller:
                 if not labelled.rows and count == TRIAL_DOCUMENTS:
                     break
         if not labelled.rows:
-            raise LpdataError("no answer was usable: " + (refusals[-1] if refusals else f"see {output}.unusable"))
+            cause = refusals[-1] if refusals else f"see {output}.unusable"
+            raise LpdataError(f"no answer was usable: {cause}; check --model and --classes")
         texts = [document["text"] for document in documents]
         found = Counter(labelled.rows[text].get("label") for text in texts if text in labelled.rows)
         labels = {name: found[name] for name in self.classes.descriptions}
-        return Summary(len(texts), len(waiting), labels, sum(text in unusable.rows for text in texts), len(refusals))
+        return Summary(
+            sampled=len(texts),
+            asked=len(waiting),
+            labels=labels,
+            unusable=sum(text in unusable.rows for text in texts),
+            refused=len(refusals),
+        )
 
     def _ask(self, document: Row) -> Reply:
         (text,) = mask(pa.array([document["text"]], pa.string()), self.pii.masked).to_pylist()
         try:
-            return Reply(document, self.chat.ask(self.classes.instructions, text[: self.characters]), False)
+            return Reply(document, self.chat.ask(self.classes.instructions, text[: self.characters]), refused=False)
         except RefusedError as error:
-            return Reply(document, str(error), True)
+            return Reply(document, str(error), refused=True)

@@ -16,7 +16,8 @@ class Journal:
     """Every row names its `task`, so that answers to different questions never mix."""
 
     def __init__(self, file: BinaryIO, task: str) -> None:
-        self._file, self._task = file, task
+        self._file = file
+        self._task = task
         self.rows: dict[str, Row] = {}  # by text
         self._resume()
 
@@ -57,7 +58,9 @@ def open_journal(path: Path, task: str) -> Iterator[Journal]:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise LpdataError(f"another `lpdata label` is writing {path}") from None
+            raise LpdataError(
+                f"another `lpdata label` is writing {path}; wait for it, or name another --output"
+            ) from None
         try:
             yield Journal(file, task)
         finally:

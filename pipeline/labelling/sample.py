@@ -8,7 +8,7 @@ from lpdata.models.support.formats import Row
 
 
 def sample_rows(rows: Iterable[Row], size: int, seed: int) -> list[Row]:
-    """The distinct texts with the lowest hashes, so a larger sample starts with the smaller one."""
+    """Choose the distinct texts with the lowest hashes, so that a larger sample starts with the smaller one."""
     chosen: dict[int, Row] = {}
     for row in rows:
         chosen.setdefault(xxh3_64_intdigest(row["text"].encode(), seed), row)
