@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import prepare_stages
+from lpdata.pipeline.recipe import PARSE
 from lpdata.pipeline.records.batches import conform, with_columns
 from lpdata.pipeline.scoring.reading import read_body
-from lpdata.pipeline.scoring.scorer import PARSE, Scorer, failed_rules
+from lpdata.pipeline.scoring.scorer import Scorer, failed_rules
 from lpdata.pipeline.scoring.workers import map_batches
 from lpdata.stages.language import Language
 

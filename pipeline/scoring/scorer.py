@@ -16,17 +16,14 @@ from lpdata.pipeline.config.steps import Step, prepare_plugins, prepare_stages
 from lpdata.pipeline.records.batches import conform, is_null, where, with_columns
 from lpdata.pipeline.records.schema import DOCUMENT, RECORD
 from lpdata.stages.base import Check, Mask, Outcome
-from lpdata.stages.extract import Extract
 from lpdata.stages.language import Language
-
-PARSE = getattr(recipe, "PARSE", (Extract,))
 
 MEASURING = threading.RLock()
 """Stages are not written for threads, so threads take turns. A fork waits too, or it could copy a held lock."""
 os.register_at_fork(before=MEASURING.acquire, after_in_parent=MEASURING.release, after_in_child=MEASURING.release)
 
 _COLUMNS = pa.unify_schemas([RECORD, DOCUMENT])
-_PARSERS = [kind.name for kind in PARSE]
+_PARSERS = [kind.name for kind in recipe.PARSE]
 
 
 class Measured(NamedTuple):
