@@ -17,12 +17,12 @@ from lpdata.pipeline.config.steps import Step, fingerprint_of
 from lpdata.pipeline.inputs.readers import read_records
 from lpdata.pipeline.inputs.sources import Shard
 from lpdata.pipeline.passes.context import Context
+from lpdata.pipeline.passes.protect import protect
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.sites import SITE_BOUND, site_sizes
 from lpdata.pipeline.passes.work import Finished, Workspace
-from lpdata.pipeline.records.batches import conform, with_columns
+from lpdata.pipeline.records.batches import with_columns
 from lpdata.pipeline.records.ids import hash_texts, make_ids
-from lpdata.pipeline.records.schema import DOCUMENT
 from lpdata.pipeline.spark import Phase
 from lpdata.pipeline.spark.tally import Tally
 
@@ -36,11 +36,13 @@ def extract(context: Context, shards: Sequence[Shard]) -> Finished:
 
     def run(workspace: Workspace) -> Tally:
         storage = replace(workspace.storage, workers=context.engine.cores)
-        tasks = _Tasks(shards, context.shipped.extract, replace(workspace, storage=storage))
+        recipe = context.shipped
+        tasks = _Tasks(shards, recipe.extract, recipe.protect, context.schema, replace(workspace, storage=storage))
         return context.engine.run(Phase("extract", len(shards), tasks.extract))
 
     inputs = fingerprint(sorted(map(_file_name, shards)))
-    return context.once("extract", fingerprint_of(context.recipe.extract), run, key=inputs)
+    steps = [*context.recipe.extract, *context.recipe.protect]
+    return context.once("extract", fingerprint_of(steps), run, key=inputs)
 
 
 def _file_name(shard: Shard) -> str:
@@ -51,12 +53,14 @@ def _file_name(shard: Shard) -> str:
 class _Tasks:
     shards: Sequence[Shard]
     steps: Sequence[Step]
+    protecting: Sequence[Step]
+    schema: pa.Schema
     workspace: Workspace
 
     def extract(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> None:
         shard = self.shards[number]
         try:
-            tally.add(self.workspace.commit(_file_name(shard), DOCUMENT, partial(self._documents, shard)))
+            tally.add(self.workspace.commit(_file_name(shard), self.schema, partial(self._documents, shard)))
         except _Unreachable as failure:
             cause = failure.__cause__
             missing = isinstance(cause, FileNotFoundError)
@@ -71,7 +75,8 @@ class _Tasks:
             for column, digest in zip(content, digests, strict=True):
                 data, offsets = Utf8.of(column)
                 digest.update(data[offsets[0] : offsets[-1]].data)
-            documents = _identified(sift(_with_reasons(records), self.steps, DOCUMENT, tally), shard.name)
+            identified = _identified(sift(_with_reasons(records), self.steps, self.schema, tally), shard.name)
+            documents = protect(identified, self.protecting, self.schema, tally)
             sites.update(site_sizes(documents))
             yield documents
         tally.checksums[shard.name] = fingerprint([digest.hexdigest() for digest in digests])
@@ -102,4 +107,4 @@ def _identified(documents: pa.RecordBatch, source_file: str) -> pa.RecordBatch:
         "text_bytes": pc.binary_length(documents["text"]),
         "source_file": pa.repeat(source_file, len(documents)),
     }
-    return conform(with_columns(documents, columns), DOCUMENT)
+    return with_columns(documents, columns)
