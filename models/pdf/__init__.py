@@ -1,0 +1,1 @@
+"""From a PDF's bytes to light Markdown. `reader.py` lists the steps in order."""

@@ -1,0 +1,180 @@
+"""Read a PDF from its bytes to its text, or say why it cannot be read."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lpdata.models.pdf import legibility, margins, markdown
+from lpdata.models.pdf.glyphs import Glyphs, read_page
+from lpdata.models.pdf.joining import Joiner
+from lpdata.models.pdf.lexicon import Lexicon
+from lpdata.models.pdf.margins import Sheet
+from lpdata.models.pdf.paragraphs import Paragraph, find_paragraphs
+from lpdata.models.pdf.rows import find_tables
+from lpdata.models.pdf.spacing import Spacing, to_contexts
+from lpdata.models.pdf.spans import find_spans
+from lpdata.models.support.text import normalise
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfDocument
+
+REASONS = ("truncated", "encrypted", "damaged", "too_many_pages", "scan", "font_map", "empty")
+
+_END_MARK_REACH = 4096  # bytes from the end; servers and signing tools append a little
+_WORDS = re.compile(r"[^\W_]+")
+_FILE_NAME = re.compile(
+    r"\.(?:docx?|hwpx?|pdf|indd|qxd|pptx?|xlsx?|dvi|tex|rtf)\b|^Microsoft |^untitled", re.IGNORECASE
+)
+
+
+class Refusal(Exception):  # noqa: N818 (it is a verdict on the file, and no fault)
+    def __init__(self, reason: str, value: float = np.nan, threshold: float = np.nan) -> None:
+        self.reason = reason
+        self.value = value
+        self.threshold = threshold
+
+
+class Reading(NamedTuple):
+    text: str | None = None
+    title: str | None = None
+    pages: int = 0  # that were read
+    refusal: str | None = None
+    value: float = np.nan  # this is the measure that caused the refusal,
+    threshold: float = np.nan  # and this is its limit
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_pages: int
+    max_scanned_share: float
+    max_unknown_share: float
+
+
+@dataclass(frozen=True)
+class Reader:
+    """PDFium is native code that reads untrusted bytes, so call `read` and `sample` in a sandbox."""
+
+    spacing: Spacing
+    lexicon: Lexicon
+    limits: Limits
+
+    def warm_up(self) -> None:
+        """Load PDFium and the kernels, so that a process that is forked later has them."""
+        load_pdfium()
+        self.spacing.predict(to_contexts([("기준", "금리")]))
+
+    def read(self, payload: bytes | memoryview) -> Reading:
+        pages: list[list[Sheet]] = []
+        try:
+            with _opened(payload) as document:
+                self._read_pages(document, pages)
+                stated_title = _stated_title(document)
+            written = self._write([sheet for page in pages for sheet in page])
+        except Refusal as refusal:
+            return Reading(None, None, len(pages), refusal.reason, refusal.value, refusal.threshold)
+        title = stated_title if _is_shown(stated_title, written.text) else written.headline
+        return Reading(normalise(written.text), title and normalise(title), len(pages))
+
+    def _read_pages(self, document: "PdfDocument", pages: list[list[Sheet]]) -> None:
+        """Append each page's sheets. A scanned page has none, and reading stops once too many are scanned."""
+        total = len(document)
+        if total > self.limits.max_pages:
+            raise Refusal("too_many_pages", total, self.limits.max_pages)
+        scanned = 0
+        for number in range(total):
+            sheets = _read_sheets(document, number, self.lexicon)
+            pages.append(sheets or [])
+            scanned += sheets is None
+            if scanned > self.limits.max_scanned_share * total:
+                raise Refusal("scan", scanned / total, self.limits.max_scanned_share)
+
+    def _write(self, sheets: list[Sheet]) -> markdown.Written:
+        unknown_share = legibility.blot_out_gibberish([span for sheet in sheets for span in sheet], self.lexicon)
+        if unknown_share > self.limits.max_unknown_share:
+            raise Refusal("font_map", unknown_share, self.limits.max_unknown_share)
+        margins.remove_running_lines(sheets)
+        margins.remove_line_numbers(sheets)
+        blocks = find_paragraphs([item for sheet in sheets for item in find_tables(sheet)])
+        runs = []
+        for block in blocks:
+            runs += [block.lines] if isinstance(block, Paragraph) else [cell for row in block.rows for cell in row]
+        written = markdown.write(blocks, Joiner(runs, self.spacing, self.lexicon))
+        if not written.text:
+            raise Refusal("empty")
+        return written
+
+
+def load_pdfium() -> None:
+    """Load PDFium and the kernels that read a page."""
+    import pypdfium2
+
+    with pypdfium2.PdfDocument.new() as document:
+        find_spans(read_page(document.new_page(1, 1)).glyphs, 0)
+
+
+def sample_pages(payload: bytes | memoryview, lexicon: Lexicon, fewest_pages: int) -> list[str]:
+    """Return the plain text of the first two pages and the middle one, or nothing for a short or illegible file."""
+    try:
+        with _opened(payload) as document:
+            if len(document) < fewest_pages:
+                return []
+            pages = [_read_sheets(document, number, lexicon) or [] for number in (0, 1, len(document) // 2)]
+    except Refusal:
+        return []
+    spans = [[span for sheet in page for span in sheet] for page in pages]
+    if any(legibility.blot_out_gibberish(page, lexicon) > 0.1 for page in spans):
+        return []
+    return [normalise(" ".join([span.text for span in page])) for page in spans]
+
+
+@contextmanager
+def _opened(payload: bytes | memoryview) -> Iterator["PdfDocument"]:
+    import pypdfium2
+
+    data = bytes(payload)
+    if b"%%EOF" not in data.rstrip(b"\0")[-_END_MARK_REACH:]:  # PDFium would read what it can, and say nothing
+        raise Refusal("truncated" if b"%PDF-" in data[:1024] else "damaged")
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            yield document
+    except pypdfium2.PdfiumError as error:
+        is_locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+        raise Refusal("encrypted" if is_locked else "damaged") from error
+
+
+def _read_sheets(document: "PdfDocument", number: int, lexicon: Lexicon) -> list[Sheet] | None:
+    """Return None for a scanned page."""
+    page = document[number]
+    drawing = read_page(page)
+    page.close()
+    sheets = [find_spans(glyphs, number) for glyphs in _by_direction(drawing.glyphs)]
+    return None if legibility.is_scan(drawing, sheets[0] if sheets else [], lexicon) else sheets
+
+
+def _by_direction(glyphs: Glyphs) -> list[Glyphs]:
+    """Divide the glyphs by the way that they are turned, the commonest first."""
+    turns = glyphs["turns"]
+    counts = np.bincount(turns).tolist()
+    if len(glyphs) in counts:
+        return [glyphs]
+    return sorted((glyphs[turns == way] for way, count in enumerate(counts) if count), key=len, reverse=True)
+
+
+def _stated_title(document: "PdfDocument") -> str:
+    try:
+        return " ".join(document.get_metadata_value("Title").split())
+    except UnicodeDecodeError:
+        return ""
+
+
+def _is_shown(title: str, text: str) -> bool:
+    """A file's own title is often that of its template or its source file, so the opening text must bear it out."""
+    words = _WORDS.findall(title.lower())
+    opening = text[:3000].lower()
+    if len(title) < 6 or _FILE_NAME.search(title) or not any(word.isalpha() for word in words):
+        return False
+    return sum(word in opening for word in words) >= 0.8 * len(words)
