@@ -1,5 +1,6 @@
-"""C4's removal of JavaScript notices, cookie banners and citation marks."""
+"""Remove JavaScript notices, cookie banners and citation marks, as C4 does, but never the text that discusses them."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,11 +11,35 @@ from numpy.typing import NDArray
 from pydantic import AfterValidator, NonNegativeInt
 
 from lpdata.models.support.text import Offsets, Utf8
-from lpdata.stages.base import Outcome, Settings, Stage
+from lpdata.stages.base import Mask, Outcome, Settings, Stage
 from lpdata.stages.heuristics.sums import kept_offsets
+from lpdata.stages.support.sites.parts import rewrite
 
-# A number counts only straight after a word's closing punctuation: `[2006] FCA 981`, `at [23]` and `x[0]` are content.
-_CITATION_MARKS = r"""([^\s\]][.,;!?。]["”’]?)(?:\[\d{1,3}\])+| ?\[(?:edit|citation needed|편집|출처 필요)\]"""
+_QUOTATION = r""""[^"]*"|“[^”]*”|‘.*’|「[^」]*」|『[^』]*』|«[^»]*»|(^|\s)'.*'|`[^`]*`"""
+_SIGNS_OF_CONTENT = "|".join(
+    [
+        r"^\s*[>|]",  # a block quotation or a table row
+        r"\b(said|says|saying|stat(e[sd]|ing)|told|tells?|telling|argued|claim(s|ed)|held|ruled)\b",
+        r"\b(courts?|judges?|regulators?|commission|plaintiffs?|defendants?|fined|unlawful|insufficient|misleading)\b",
+        r"\b(wording|phrases?|such as|for example|e\.g|(banner|notice)s? (that|which)|(article|section) \d)",
+        r"[$€£₩]\d|\d ?(%|mg\b)",
+        r"법원|판결|판시|위원회|과태료|과징금|문구|[라다]고 |[라다]는 |법은 |제 ?\d+조|[^니]다\.",
+    ]
+)
+
+_EDITING_MARK = r" ?\[(?:edit|citation needed|편집|출처 필요)\]"
+_REFERENCES = r"[1-9]\d{0,2}(?:(?:, ?|[-–])\d{1,3}){0,30}+\]"
+# Marks count only straight after a word's closing punctuation: `[2006] FCA 981`, `at [23]` and `x[0]` are content.
+_MARKS = re.compile(
+    rf"""\[(?:(?<=[^\s\]][.,;!?。]\[)|(?<=[^\s\]][.,;!?。]["”’]\[)){_REFERENCES}"""
+    rf"(?:(?:[,–-]|, )?\[{_REFERENCES})*+(?=\s|$|[가-힣])"
+)
+_BEFORE_PINPOINT = re.compile(
+    r"(?:(?i:\b(?:para(?:graph)?s?|pars?|pp?|nos?|arts?|secs?|ss?|cl|rr?|nn?|fn|ch|vol|refs?|figs?|eqs?|ibid|id|cf|at|"
+    r"see|also|supra|above|below|e\.g|i\.e|al))[.,]{1,2}|[\d)][,;]|\bv\.? [A-Z][\w ]{0,30},)\Z"
+)
+_NUMBERED_LINE = re.compile(r"\n\[\d{1,3}\]")
+_CONTEXT = 40
 
 
 def _valid_pattern(pattern: str) -> str:
@@ -28,7 +53,7 @@ Pattern = Annotated[str, AfterValidator(_valid_pattern)]
 
 class NoticeSettings(Settings):
     notices: list[Pattern] = [
-        "(please|must|need to|have to) (enable|activate|turn on) (javascript|cookies)",
+        "(please|you(['’]ll| will| may)? (must|need to|have to)) (enable|activate|turn on) (javascript|cookies)",
         "must have javascript enabled|"
         "javascript (is|seems to be|must be) (currently )?(disabled|enabled|turned off) (in|on|for) ",
         "(this|our) (web ?site|site|page) (requires javascript|uses cookies)|your (web )?browser does not support ",
@@ -39,20 +64,23 @@ class NoticeSettings(Settings):
         "무단 ?(전재|복제).*(배포|복제|전재).*금(지|합니다)[^가-힣]*$",
     ]
     """A line that matches one of these RE2 patterns, in any case, is removed. They are narrower than C4's, which take
-    any line with "privacy policy" or "javascript", and so the heart of a page on data protection law."""
+    any line with "privacy policy" or "javascript", and so the heart of a page on data protection law. A line
+    stays if it quotes the notice or reports on it."""
 
     longest_notice: NonNegativeInt = 300
     """In characters. A longer line is prose that quotes a notice."""
 
     remove_citation_marks: bool = True
-    """Removes [12] after a sentence, [edit] and [citation needed]."""
+    """[edit] and [citation needed] are removed, and so is [12] after a sentence, unless it is a pinpoint or the text
+    has the notes that such marks point to."""
 
 
 class Notices(Stage[NoticeSettings]):
     name = "heuristics"
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        texts, removed = documents["text"].fill_null(""), 0
+        texts = documents["text"].fill_null("")
+        removed = 0
         if self.settings.notices:
             texts, removed = _without_notices(texts, self.settings.notices, self.settings.longest_notice)
         if self.settings.remove_citation_marks:
@@ -62,11 +90,13 @@ class Notices(Stage[NoticeSettings]):
 
 def _without_notices(texts: pa.Array, patterns: Sequence[str], longest: int) -> tuple[pa.Array, int]:
     split = pc.split_pattern(texts, "\n")
-    lines, offsets = split.flatten(), split.offsets.to_numpy().astype(np.int64)
-    short = np.flatnonzero(pc.utf8_length(lines).to_numpy() <= longest)
+    lines = split.flatten()
+    offsets = split.offsets.to_numpy().astype(np.int64)
     pattern = "|".join(f"(?:{pattern})" for pattern in patterns)
-    matched = pc.match_substring_regex(lines.take(short), pattern, ignore_case=True)
-    notices = short[matched.to_numpy(zero_copy_only=False)]
+    short = np.flatnonzero(pc.utf8_length(lines).to_numpy() <= longest)
+    notices = short[_matches(lines.take(short), pattern)]
+    if len(notices):
+        notices = notices[~_is_content(lines.take(notices), pattern) & ~_is_introduced(notices, lines, offsets)]
     if not len(notices):
         return texts, 0
     kept = np.ones(len(lines), np.bool_)
@@ -78,13 +108,44 @@ def _without_notices(texts: pa.Array, patterns: Sequence[str], longest: int) -> 
     return pc.if_else(_holding(notices, offsets), pc.utf8_trim(rest, "\n"), texts), len(notices)
 
 
+def _is_content(lines: pa.Array, pattern: str) -> Mask:
+    """A line is content if it has the notice only within quotes, or if its other words report on something."""
+    unquoted = pc.replace_substring_regex(lines, _QUOTATION, " ")
+    other_words = pc.replace_substring_regex(lines, f"(?i){pattern}", " ")
+    return ~_matches(unquoted, pattern) | _matches(other_words, _SIGNS_OF_CONTENT)
+
+
+def _is_introduced(notices: NDArray[np.intp], lines: pa.Array, offsets: Offsets) -> Mask:
+    """A notice is quoted if a sentence that ends in a colon stands above it, with a blank line between or not."""
+    first_lines = offsets[np.searchsorted(offsets, notices, side="right") - 1]
+    above = np.maximum(notices - 1, first_lines)
+    is_blank = pc.binary_length(lines.take(above)).to_numpy() == 0
+    above = np.maximum(above - is_blank, first_lines)
+    return (above < notices) & _matches(lines.take(above), r"(\S+ ){3}\S+:\s*$")
+
+
+def _matches(lines: pa.Array, pattern: str) -> Mask:
+    return pc.match_substring_regex(lines, pattern, ignore_case=True).to_numpy(zero_copy_only=False)
+
+
 def _without_citation_marks(texts: pa.Array) -> pa.Array:
     data, bounds = Utf8.of(texts)
     bracketed = _holding(np.flatnonzero(data[bounds[0] : bounds[-1]] == ord("[")), bounds - bounds[0])
-    cleaned = pc.replace_substring_regex(texts.filter(bracketed), _CITATION_MARKS, r"\1")
-    return pc.replace_with_mask(texts, bracketed, cleaned)
+    cleaned = pc.replace_substring_regex(texts.filter(bracketed), _EDITING_MARK, "")
+    may_have_marks = pc.match_substring_regex(cleaned, r"""[.,;!?。]["”’]?\[\d""")
+    return pc.replace_with_mask(texts, bracketed, rewrite(cleaned, may_have_marks, _without_reference_marks))
+
+
+def _without_reference_marks(text: str) -> str:
+    """A run of marks goes whole or stays whole. All stay in a text with numbered notes or paragraphs to point to."""
+
+    def kept(marks: re.Match[str]) -> str:
+        is_pinpoint = _BEFORE_PINPOINT.search(text, max(marks.start() - _CONTEXT, 0), marks.start())
+        return marks[0] if is_pinpoint else ""
+
+    return text if _NUMBERED_LINE.search(f"\n{text}") else _MARKS.sub(kept, text)
 
 
 def _holding(places: NDArray[np.intp], offsets: Offsets) -> pa.BooleanArray:
-    """Whether any of the sorted `places` lies between each offset and the next."""
+    """Tell whether any of the sorted `places` lies between each offset and the next."""
     return pa.array(np.diff(np.searchsorted(places, offsets)) > 0)

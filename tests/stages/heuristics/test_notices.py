@@ -35,6 +35,21 @@ def test_a_notice_goes(notice):
         f"The banner read: {BANNER} " + "The regulator found this misleading. " * 10,
         "See Doe v Roe [2006] FCA 981 at [23],[24]. [25] The claim fails.",
         "Calix[4]arene labelled with [18F] is stored in doses[0].",
+        'The regulator found that a banner saying only "this website uses cookies" does not obtain valid consent.',
+        "A line such as ‘please enable JavaScript’ is all that they saw.",
+        "“By browsing you agree to our use of cookies” is not consent.",
+        "The defendant told visitors that this site uses cookies, and nothing more.",
+        "Operators must enable cookies only after consent.",
+        f"The banner had these words:\n\n{BANNER}",
+        f"> {BANNER}",
+        f"| Banner | {BANNER} |",
+        "법원은 '무단 전재 및 재배포 금지' 표시가 없어도 보호된다고 보았다.",
+        "저작권법은 무단 복제와 배포를 금지합니다.",
+        "영업이익은 12억 원이었다. 무단전재 및 재배포 금지",
+        "The test was restated in Marlow v Penn at paras.[41]-[44], and applied at para.[12] of her reasons.",
+        "See para.[12] Smith J; at pp.[3]–[5] and ibid.,[7] or [2006] FCA 981,[23] and Doe v Roe,[9] too.",
+        "It is rare.[1] It spread.[^2]\n\n[1] A note.",
+        r"The tracer,[123]I-MIBG, lies in $x,[0,1]$ or so.[^3]",
         "\nBlank lines stay.\n\n\n",
     ],
 )
@@ -46,6 +61,15 @@ def test_citation_marks_go():
     text = "History[edit]\nIt was “rare.”[1][23] It spread,[4] slowly [citation needed]. 증상이 없다.[5]"
     assert clean(text) == ["History\nIt was “rare.” It spread, slowly. 증상이 없다."]
     assert clean(text, remove_citation_marks=False, notices=[]) == [text]
+
+
+def test_a_run_of_marks_goes_whole():
+    text = "It lowers mortality.[4],[5],[9] It helps the old.[6]-[8] It was confirmed.[10–12] Twice.[1, 3]"
+    assert clean(text) == ["It lowers mortality. It helps the old. It was confirmed. Twice."]
+
+
+def test_a_colon_does_not_reach_into_the_next_document():
+    assert clean("The banner had these words:", BANNER) == ["The banner had these words:", ""]
 
 
 def test_paragraph_breaks_survive_whatever_shares_the_batch():
