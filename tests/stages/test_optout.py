@@ -9,7 +9,7 @@ from tests.stage_kit import batch, build, failures
     ("directives", "rules"),
     [
         ("robots: noai", ["noai"]),
-        ("robots: index\nx-robots-tag: ccbot: noarchive,noai,noimageai", ["noai"]),
+        ("robots: index\nx-robots-tag: ccbot: noarchive,noai,noimageai", ["noai", "crawler_tag"]),
         ("tdm-reservation: 1\ntdm-reservation: 0", ["tdm_reservation"]),
         ("robots: noimageai, max-snippet:1\ntdm-reservation: 0", []),
         ("ccbot: noai", ["noai"]),
