@@ -26,6 +26,23 @@ language:
   # CLD2 is trusted only while every kept language stands here, since it lacks some and names others differently.
   cld2_languages: [en, ko, de, es, fr, it, ja, nl, pl, pt, ru, zh]
 
+pdf:
+  # A larger file is refused. Common Crawl cuts payloads at 5 MiB.
+  max_megabytes: 128
+  # A longer file is refused before any page is read.
+  max_pages: 3000
+  # A file is dropped as a scan if more of its pages are pictures. Up to this share, those pages are left out.
+  max_scanned_share: 0.5
+  # A file is dropped if its fonts misname more of its characters. Up to this share, U+FFFD stands for them.
+  max_unknown_share: 0.05
+  # This model says whether a line of Korean was broken at a space or inside a word.
+  spacing_model: bundled:spacing-ko
+  # These words tell a broken word from a real hyphen, where the document's own spelling does not.
+  lexicon: bundled:lexicon-en
+  # This limit and the next are the last resort, for a file that passes those above and still stalls the reader.
+  cpu_seconds: 60.0
+  memory_megabytes: 1024
+
 extract:
   # `blocks` is the learned block classifier. `trafilatura` costs about thirty times as much.
   engine: blocks
@@ -44,8 +61,15 @@ extract:
   memory_megabytes: 1024
 
 optout:
-  # noai in a robots meta tag or an X-Robots-Tag header; tdm-reservation: 1 in a meta tag or a header.
-  signals: [noai, tdm_reservation]
+  # Each is read from a page's headers and meta tags. They are the robots rule noai, tdm-reservation: 1,
+  # Content-Usage: train-ai=n, Content-Signal: ai-train=no, and a noindex, none or noarchive that names CCBot.
+  signals: [noai, tdm_reservation, content_usage, content_signal, crawler_tag]
+
+pii:
+  # Each is replaced by its name in capitals, such as [EMAIL]. ssn is a US Social Security number, rrn a Korean
+  # resident registration number, account a bank account and licence a driving licence. Names and street addresses are
+  # not masked.
+  kinds: [email, phone, ip, card, ssn, rrn, account, passport, licence]
 
 lines:
   # A line is boilerplate once it opens, or closes, this many different pages of a site. Two can be chance.
@@ -58,9 +82,10 @@ lines:
 
 heuristics:
   # A line that matches one of these RE2 patterns, in any case, is removed. They are narrower than C4's, which take
-  # any line with "privacy policy" or "javascript", and so the heart of a page on data protection law.
+  # any line with "privacy policy" or "javascript", and so the heart of a page on data protection law. A line stays if
+  # it quotes the notice or reports on it.
   notices:
-    - (please|must|need to|have to) (enable|activate|turn on) (javascript|cookies)
+    - (please|you(['’]ll| will| may)? (must|need to|have to)) (enable|activate|turn on) (javascript|cookies)
     - 'must have javascript enabled|javascript (is|seems to be|must be) (currently )?(disabled|enabled|turned off) (in|on|for) '
     - '(this|our) (web ?site|site|page) (requires javascript|uses cookies)|your (web )?browser does not support '
     - (^|\. )we use cookies|you (agree|consent) to (our|the) use of (all )?cookies
@@ -70,7 +95,8 @@ heuristics:
     - 무단 ?(전재|복제).*(배포|복제|전재).*금(지|합니다)[^가-힣]*$
   # In characters. A longer line is prose that quotes a notice.
   longest_notice: 300
-  # Removes [12] after a sentence, [edit] and [citation needed].
+  # [edit] and [citation needed] are removed, and so is [12] after a sentence, unless it is a pinpoint or the text has
+  # the notes that such marks point to.
   remove_citation_marks: true
   # Gopher's, and Korean particles: `-는` is any word with that ending. With no list, min_stop_words is off.
   stop_words:
@@ -79,25 +105,28 @@ heuristics:
     ko: [-은, -는, -이, -가, -을, -를, -의, -에, -로, -다, -요]
   # With this many characters in paragraphs of prose, a page is spared the rules on layout, which would drop an
   # analysis for the long table or list beside it. null spares none.
-  enough_prose: 2000
-  # Each is Gopher's, C4's or FineWeb's threshold, loosened by scripts/fit_heuristics.py until it drops at most 0.5%
-  # of any specialist source. docs/heuristics.md defines the measures. null turns a rule off. `default` is the looser
-  # of the two, or off where the measure depends on the script.
+  enough_prose: 1000
+  # For a page with `enough_prose`, the thresholds on duplicates are multiplied by this. A headnote repeats its
+  # judgment, and a statute its formulas, but a page that prints its whole text twice is still dropped.
+  repetition_leeway: 2.0
+  # Each is Gopher's, C4's or FineWeb's threshold, loosened to keep specialist text. docs/heuristics.md defines the
+  # measures. null turns a rule off. `default` is the looser of the two, or off where the measure depends on the
+  # script.
   rules:
-    min_words: {default: 35.0, en: 50.0, ko: 35.0}
-    max_words: {default: 100000.0, en: 100000.0, ko: 100000.0}
-    max_lorem_ipsum: {default: 0.0, en: 0.0, ko: 0.0}
+    min_words: {default: 25.0, en: 50.0, ko: 25.0}
+    max_words: {default: 2000000.0, en: 2000000.0, ko: 2000000.0}
+    max_lorem_ipsum: {default: 0.0005, en: 0.0005, ko: 0.0005}
     max_curly_braces: {default: 0.02, en: 0.02, ko: 0.02}
     max_broken_characters: {default: 0.02, en: 0.02, ko: 0.01}
     max_hash_signs: {default: 0.1, en: 0.1, ko: 0.1}
     max_ellipses: {default: 0.1, en: 0.1, ko: 0.1}
-    min_word_length: {default: null, en: 3.0, ko: 2.63}
-    max_word_length: {default: null, en: 10.0, ko: 11.84}
-    min_alphabetic_words: {default: 0.67, en: 0.8, ko: 0.67}
+    min_word_length: {default: null, en: 3.0, ko: 2.3}
+    max_word_length: {default: null, en: 10.0, ko: 12.05}
+    min_alphabetic_words: {default: 0.66, en: 0.8, ko: 0.66}
     min_stop_words: {default: 2.0, en: 2.0, ko: 2.0}
     min_sentences: {default: null, en: 1.0, ko: 0.0}
     max_bullet_lines: {default: 0.92, en: 0.9, ko: 0.92}
-    max_ellipsis_lines: {default: 0.3, en: 0.3, ko: 0.3}
+    max_ellipsis_lines: {default: 0.34, en: 0.3, ko: 0.34}
     min_punctuated_lines: {default: 0.05, en: 0.09, ko: 0.05}
     max_short_lines: {default: 0.94, en: 0.73, ko: 0.94}
     max_duplicate_paragraphs: {default: 0.3, en: 0.3, ko: 0.3}
@@ -105,14 +134,14 @@ heuristics:
     max_duplicate_lines: {default: 0.36, en: 0.3, ko: 0.36}
     max_duplicate_line_characters: {default: 0.22, en: 0.22, ko: 0.2}
     max_top_2gram: {default: 0.2, en: 0.2, ko: 0.2}
-    max_top_3gram: {default: 0.23, en: 0.23, ko: 0.18}
-    max_top_4gram: {default: 0.2, en: 0.2, ko: 0.17}
-    max_duplicate_5grams: {default: 0.46, en: 0.46, ko: 0.29}
-    max_duplicate_6grams: {default: 0.42, en: 0.42, ko: 0.28}
-    max_duplicate_7grams: {default: 0.39, en: 0.39, ko: 0.26}
-    max_duplicate_8grams: {default: 0.37, en: 0.37, ko: 0.25}
-    max_duplicate_9grams: {default: 0.36, en: 0.36, ko: 0.24}
-    max_duplicate_10grams: {default: 0.36, en: 0.36, ko: 0.23}
+    max_top_3gram: {default: 0.23, en: 0.23, ko: 0.2}
+    max_top_4gram: {default: 0.2, en: 0.2, ko: 0.2}
+    max_duplicate_5grams: {default: 0.46, en: 0.46, ko: 0.35}
+    max_duplicate_6grams: {default: 0.42, en: 0.42, ko: 0.33}
+    max_duplicate_7grams: {default: 0.39, en: 0.39, ko: 0.31}
+    max_duplicate_8grams: {default: 0.37, en: 0.37, ko: 0.3}
+    max_duplicate_9grams: {default: 0.36, en: 0.36, ko: 0.29}
+    max_duplicate_10grams: {default: 0.36, en: 0.36, ko: 0.28}
 
 minhash:
   # The defaults are FineWeb's. With them, two documents share a band with probability 0.9996 at similarity 0.9, 0.92
@@ -155,11 +184,6 @@ decontaminate:
   # A shorter passage must appear whole, and one shorter than this is ignored: it would match by chance.
   min_words: 8
 
-pii:
-  # Each is replaced by its name in capitals, such as [EMAIL]. ssn is a US Social Security number, and rrn a Korean
-  # resident registration number. Names and street addresses are not masked.
-  kinds: [email, phone, ip, card, ssn, rrn]
-
 tokens:
   # This names a tokenizer.json, or a folder that holds one. Without it the tokens column is null, because counts
   # differ from model to model.
@@ -167,6 +191,17 @@ tokens:
 
 # These are stages of your own, such as `- {stage: "my_stages:NoCoupons", settings: {max_mentions: 3}}`.
 plugins: []
+
+input:
+  text: text
+  # With null, the address is looked for under its usual names, such as `url`, `uri` and `link`.
+  url: null
+  # This is when the document was fetched. With null, it is looked for under names such as `date` and `ts`.
+  date: null
+  # This becomes `source_id`. With null, it is looked for under names such as `id` and `doc_id`.
+  id: null
+  # These further columns go into the corpus, as masked text. Write `meta.lang as source_language` to rename one.
+  carry: []
 
 run:
   # A run fails if more shards than this cannot be read. The manifest names those that were left out.

@@ -13,7 +13,8 @@ from lpdata.stages.language import CrawlerLanguage, Language
 from lpdata.stages.lines import Lines
 from lpdata.stages.minhash import MinHash
 from lpdata.stages.optout import OptOut
-from lpdata.stages.pii import Pii
+from lpdata.stages.pdf import Pdf, PdfLanguage
+from lpdata.stages.pii import CountMasks, Pii
 from lpdata.stages.quality import Quality
 from lpdata.stages.tokens import Tokens
 from lpdata.stages.uniblock import Uniblock
@@ -22,12 +23,13 @@ from lpdata.stages.url import UrlFilter
 StageClass = type[Stage[Any]]
 
 # These turn the bytes of a page or a file into text.
-PARSE: Sequence[StageClass] = (Extract,)
+PARSE: Sequence[StageClass] = (Pdf, Extract)
 
 # Pass 1 has a task for each shard. These stages find a record's text,
 EXTRACT: Sequence[StageClass] = (
     UrlFilter,
     CrawlerLanguage,
+    PdfLanguage,
     *PARSE,
 )
 # and these keep what must not be stored out of every file.
@@ -45,6 +47,6 @@ SELECT: Sequence[StageClass] = (
     Decontaminate,
 )
 # and then those that describe the published text.
-FINISH: Sequence[StageClass] = (Tokens,)
+FINISH: Sequence[StageClass] = (CountMasks, Tokens)
 
 STAGES: Sequence[StageClass] = (*EXTRACT, *PROTECT, *ADMIT, *CLEAN, *SELECT, *FINISH)

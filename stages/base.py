@@ -100,6 +100,10 @@ class Stage(ABC, Generic[SettingsType]):
         arguments = (argument for base in getattr(cls, "__orig_bases__", ()) for argument in get_args(base))
         return next((found for found in arguments if isinstance(found, type) and issubclass(found, Settings)), Settings)
 
+    def decisive_settings(self) -> Any:
+        """The stage's fingerprint covers these values. Each asset stands in the settings as its checksum."""
+        return self.settings.model_dump(mode="json", include=self.depends_on)
+
     def prepare(self, cache: Path) -> SettingsType:
         """Run once, before any work: raise `InputError` for a missing model, and compile lists into `cache`.
 

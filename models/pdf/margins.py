@@ -64,7 +64,7 @@ def _numbers_lines(column: list[Span], sheet: Sheet) -> bool:
     beside = [span for span in sheet if top < span.baseline < bottom and span.left > column[0].right]
     lines = len({round(span.baseline) for span in beside})
     run_on = sum(
-        lower.text[0].islower() and not upper.text[0].islower() or len(upper.text) > 40 and lower.text[0].islower()
+        (lower.text[0].islower() and not upper.text[0].islower()) or (len(upper.text) > 40 and lower.text[0].islower())
         for upper, lower in pairwise(beside)
     )
     return len(beside) < 1.5 * lines and run_on >= max(2, lines / 8)

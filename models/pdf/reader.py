@@ -31,7 +31,7 @@ _FILE_NAME = re.compile(
 )
 
 
-class Refusal(Exception):  # noqa: N818 (it is a verdict on the file, and no fault)
+class Refusal(Exception):
     def __init__(self, reason: str, value: float = np.nan, threshold: float = np.nan) -> None:
         self.reason = reason
         self.value = value

@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config.layers import Tree, is_per_language, merge, parse_override, read_layer, walk
 from lpdata.pipeline.inputs.commoncrawl import CommonCrawlSettings
+from lpdata.pipeline.inputs.settings import InputSettings
 from lpdata.pipeline.recipe import STAGES
 from lpdata.pipeline.storage import StorageSettings
 from lpdata.stages.base import Section
@@ -68,6 +69,7 @@ class Config(_StageSections):
     plugins: list[Plugin] = []
     """These are stages of your own, such as `- {stage: "my_stages:NoCoupons", settings: {max_mentions: 3}}`."""
 
+    input: InputSettings = InputSettings()
     run: RunSettings = RunSettings()
     storage: StorageSettings = StorageSettings()
     commoncrawl: CommonCrawlSettings = CommonCrawlSettings()

@@ -109,8 +109,8 @@ def _prepare(kind: StageClass, settings: Settings, config: Config, code: str | N
 
     local = settings.map_assets(fetch) if settings.enabled else settings
     by_content = local.map_assets(lambda name: by_local_name.get(name, name))
-    decisive = by_content.model_dump(mode="json", include=kind.depends_on)
-    fingerprint = assets.fingerprint(kind.__name__, code or module_checksum(kind.__module__), decisive)
     languages = config.language.keep
+    decisive = kind(by_content, languages).decisive_settings()
+    fingerprint = assets.fingerprint(kind.__name__, code or module_checksum(kind.__module__), decisive)
     prepared = kind(local, languages).prepare(assets.cache_folder())
     return Step(kind, prepared, languages, fingerprint, by_public_name)

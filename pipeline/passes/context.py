@@ -11,6 +11,7 @@ from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.inputs.carried import carried_columns
 from lpdata.pipeline.passes.work import Finished, Workspace
 from lpdata.pipeline.records.schema import DOCUMENT, extended
 from lpdata.pipeline.spark import Engine
@@ -43,7 +44,12 @@ class Context:
     @cached_property
     def schema(self) -> pa.Schema:
         """A record has these columns in the working files."""
-        return extended(DOCUMENT, self.recipe.columns)
+        return extended(DOCUMENT, self.columns)
+
+    @property
+    def columns(self) -> dict[str, pa.DataType]:
+        """The stages and the input add these columns to the corpus."""
+        return self.recipe.columns | dict(carried_columns(self.config.input))
 
     def once(self, name: str, fingerprint: str, run: Callable[[Workspace], Tally], key: str = "all") -> Finished:
         """Run a pass, unless an earlier run has left its result under this fingerprint and key."""

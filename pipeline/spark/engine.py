@@ -90,7 +90,7 @@ class Engine(ExitStack):
         try:
             frame.collect()
         except Exception as error:  # Py4J and PySpark share no narrower base class
-            raise self._explain(error) from error
+            raise self.explain(error) from error
         if len(inbox.seen) != sum(phase.tasks for phase in phases):
             raise LpdataError(f"Spark lost the report of a task; run the command again, and see {self._log}")
         job.destroy()
@@ -105,10 +105,10 @@ class Engine(ExitStack):
                 self.session.sparkContext.cancelAllJobs()
                 raise
 
-    def _explain(self, error: Exception) -> LpdataError:
+    def explain(self, error: Exception) -> LpdataError:
         """Spark hands on a task's exception as text."""
         message = str(error)
-        if reported := _TaskFailure.find(message):
+        if reported := TaskFailure.find(message):
             return reported
         with self._log.open("a") as log:
             print(message, file=log)
@@ -116,7 +116,7 @@ class Engine(ExitStack):
         return LpdataError(f"a Spark job failed: {(causes or [repr(error)])[-1][:400]}; see {self._log}")
 
 
-class _TaskFailure(Exception):
+class TaskFailure(Exception):
     """This carries an error for the user through Spark, which keeps only an exception's text."""
 
     _MARK = "lpdata reports "
@@ -204,7 +204,7 @@ def _run_task(
                     tally.shuffle_bytes += sent.nbytes
                     yield sent
     except LpdataError as error:
-        raise _TaskFailure(error) from None
+        raise TaskFailure(error) from None
     deque(batches, maxlen=0)  # Spark discards a worker that leaves input unread
     reports.add([(number, context.partitionId(), tally)])
     gc.freeze()  # PySpark collects after every task, which takes long with the libraries' objects in view

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lpdata.models.support.text import split_words
 from lpdata.stages.base import Check, Outcome, Settings, Stage
@@ -12,6 +13,7 @@ from lpdata.stages.domain import Domain
 from lpdata.stages.extract import Extract
 from lpdata.stages.heuristics import Heuristics
 from lpdata.stages.language import Language
+from lpdata.stages.pdf import Pdf
 from lpdata.stages.support.sites import sites_of
 from lpdata.stages.url import UrlFilter
 
@@ -30,6 +32,17 @@ class TextOnly(Stage[Settings]):
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         return Outcome([Check("turned_off", documents["text"].is_null().to_numpy(zero_copy_only=False))])
+
+
+class NoPdfs(Stage[Settings]):
+    name = Pdf.name
+    depends_on: ClassVar = set()
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        is_pdf = pc.equal(documents["media_type"], "application/pdf").fill_null(False)
+        return Outcome(
+            [Check("turned_off", pc.and_(is_pdf, documents["text"].is_null()).to_numpy(zero_copy_only=False))]
+        )
 
 
 class AssumedLanguage(Stage[Settings]):
@@ -58,6 +71,7 @@ class OtherDomain(Stage[Settings]):
 
 STAND_INS: Mapping[type[Stage[Any]], type[Stage[Any]]] = {
     UrlFilter: Sites,
+    Pdf: NoPdfs,
     Extract: TextOnly,
     Language: AssumedLanguage,
     Heuristics: WordCount,
