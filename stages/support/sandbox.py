@@ -17,6 +17,10 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, Generic, NoReturn, TypeVar
 
+import pyarrow as pa
+
+from lpdata.models.support.text import Utf8
+
 Result = TypeVar("Result")
 
 _LEAST_SHARED_BYTES = 64 << 20  # address space only: the system backs just the part that is used
@@ -84,6 +88,12 @@ class Sandbox(Generic[Result]):
         if child and size <= len(child.shared):
             return child
         return _Child(self.function, self.cpu_seconds, self.memory_bytes, max(2 * size, _LEAST_SHARED_BYTES))
+
+
+def payload_views(payloads: pa.DictionaryArray) -> list[memoryview]:
+    """A view of each record's payload, without a copy. None of them may be null."""
+    data, offsets = Utf8.of(payloads.dictionary)
+    return [data.data[offsets[index] : offsets[index + 1]] for index in payloads.indices.to_pylist()]
 
 
 class _Child(Generic[Result]):
