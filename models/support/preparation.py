@@ -1,6 +1,6 @@
-"""What a fastText model reads of a text: a bounded excerpt, as one line of lower-case tokens."""
+"""A fastText model reads a bounded excerpt of a text, as one line of lower-case tokens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -27,16 +27,16 @@ from lpdata.models.support.text import (
 
 BLANK, WORD, SYLLABLE, SIGN = range(4)
 PAD = "<pad>"
+GAP = 0x20  # the byte that follows each token
 LONGEST_WORD = 32  # bytes that a window's edge may move to fall between words
 
 _COMBINING_MARKS = ((0x0300, 0x036F), (0x0591, 0x05C7), (0x064B, 0x065F), (0x0900, 0x109F), (0x1780, 0x17D3))
 _SYLLABLES = ((0x3041, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7A3))  # kana, Han, Hangul: three bytes each
-_GAP = 0x20
 
 
 @dataclass(frozen=True)
 class Preparation:
-    """Stored with each model, so that it always reads text as it did in training."""
+    """These settings are stored with each model, so that it always reads text as it did in training."""
 
     size: int  # of the excerpt, in bytes of UTF-8
     windows: int = 1  # the excerpt is this many equal pieces, spread evenly from the start of the text
@@ -49,15 +49,30 @@ class Preparation:
 
     @property
     def blank(self) -> str:
-        """What a text without a token becomes."""
+        """A text without a token becomes this line."""
         return f"{PAD} " * self.padding
 
-    def apply(self, texts: pa.Array) -> pa.StringArray:
-        """Each token is followed by one space."""
+    def opening(self, size: int) -> "Preparation":
+        """Read in the same way, but only the first `size` bytes."""
+        return replace(self, size=size, windows=1, lead=0)
+
+    def tokens(self, texts: pa.Array) -> Utf8:
+        """Split each text's excerpt into tokens, each followed by one space. None is yet damped or padded."""
         excerpts = _excerpts(*Utf8.of(texts), self.size, self.windows, self.lead)
-        tokens = _tokens(*excerpts, _roles(self.signs, self.pairs, self.digits), _spellings())
-        lines = Utf8(*(_damp(*tokens) if self.damped else tokens)).to_arrow()
+        return Utf8(*_tokens(*excerpts, _roles(self.signs, self.pairs, self.digits), _spellings()))
+
+    def apply(self, texts: pa.Array) -> pa.StringArray:
+        """Make the lines that fastText reads."""
+        tokens = self.tokens(texts)
+        if self.damped:
+            tokens = Utf8(*_damp(*tokens))
+        lines = tokens.to_arrow()
         return pc.binary_replace_slice(lines, 0, 0, self.blank) if self.padding else lines
+
+
+@inlined
+def is_power_of_two(count: int) -> bool:
+    return count & (count - 1) == 0
 
 
 @cache
@@ -70,7 +85,8 @@ def _roles(signs: bool, pairs: bool, digits: bool) -> Bytes:
     roles[classes & DIGIT > 0] = WORD if digits else BLANK
     for first, last in _SYLLABLES if pairs else ():
         roles[first : last + 1] = SYLLABLE
-    roles[classes & SPACE > 0] = roles[:_GAP] = BLANK
+    roles[classes & SPACE > 0] = BLANK
+    roles[:GAP] = BLANK
     return roles
 
 
@@ -83,32 +99,43 @@ def _spellings() -> NDArray[np.uint32]:
 
 @inlined
 def _edge(data: Bytes, at: int, first: int, last: int) -> int:
-    """The nearest place at or before `at` that divides words, or failing that characters."""
+    """Find the nearest place at or before `at` that divides words, or failing that characters."""
     if at >= last:
         return last
     for back in range(at, max(first, at - LONGEST_WORD), -1):
-        if data[back] <= _GAP:
+        if data[back] <= GAP:
             return back
     while data[at] & 0xC0 == 0x80:
         at -= 1
     return at
 
 
+@inlined
+def _append(out: Bytes, length: int, piece: Bytes) -> int:
+    """Write a piece of text and a space, and give the new length."""
+    target = out[length:]
+    for at in range(len(piece)):
+        target[at] = piece[at]
+    target[len(piece)] = GAP
+    return length + len(piece) + 1
+
+
 @kernel
 def _excerpts(data: Bytes, bounds: Offsets, size: int, windows: int, lead: int) -> tuple[Bytes, Offsets]:
     most = min(2 * (bounds[-1] - bounds[0]), len(bounds) * (lead + size + windows * LONGEST_WORD))
-    out, offsets = np.empty(most + len(bounds) * (windows + 1), np.uint8), np.zeros(len(bounds), np.int64)
+    out = np.empty(most + len(bounds) * (windows + 1), np.uint8)
+    offsets = np.zeros(len(bounds), np.int64)
     length = 0
     for text in range(len(bounds) - 1):
-        first, last = bounds[text], bounds[text + 1]
+        first = bounds[text]
+        last = bounds[text + 1]
+        if lead:
+            length = _append(out, length, data[first : _edge(data, first + lead, first, last)])
         pieces = windows if last - first > size else 1
-        for piece in range(-1 if lead else 0, pieces):
-            start, width = (first, lead) if piece < 0 else (first + (last - first) * piece // pieces, size // pieces)
-            for at in range(_edge(data, start, first, last), _edge(data, start + width, first, last)):
-                out[length] = data[at]
-                length += 1
-            out[length] = _GAP
-            length += 1
+        for piece in range(pieces):
+            start = first + (last - first) * piece // pieces
+            end = start + size // pieces
+            length = _append(out, length, data[_edge(data, start, first, last) : _edge(data, end, first, last)])
         offsets[text + 1] = length
     return out[:length], offsets
 
@@ -116,9 +143,9 @@ def _excerpts(data: Bytes, bounds: Offsets, size: int, windows: int, lead: int) 
 @inlined
 def _write_character(out: Bytes, at: int, character: int) -> int:
     if character < 0x80:
-        out[at] = character
+        out[np.uint64(at)] = character
         return at + 1
-    trailing = 1 if character < 0x800 else 2 if character < 0x10000 else 3
+    trailing = 1 + (character >= 0x800) + (character >= 0x10000)
     out[at] = (0xF80 >> trailing) & 0xFF | character >> 6 * trailing
     for place in range(1, trailing + 1):
         out[at + place] = 0x80 | (character >> 6 * (trailing - place)) & 0x3F
@@ -128,19 +155,23 @@ def _write_character(out: Bytes, at: int, character: int) -> int:
 @kernel
 def _tokens(data: Bytes, bounds: Offsets, roles: Bytes, spellings: NDArray[np.uint32]) -> tuple[Bytes, Offsets]:
     """Every text ends in a space, which closes its last token."""
-    out, offsets = np.empty(3 * len(data), np.uint8), np.zeros(len(bounds), np.int64)
+    out = np.empty(3 * len(data), np.uint8)
+    offsets = np.zeros(len(bounds), np.int64)
     length = 0
     for text in range(len(bounds) - 1):
-        at, before, run = bounds[text], BLANK, 0
-        while at < bounds[text + 1]:
+        at = bounds[text]
+        end = bounds[text + 1]
+        before = BLANK
+        run = 0
+        while at < end:
             character, at = read_character(data, at)
             role = roles[np.uint64(character)]
             run = run + 1 if role == before else 0
             if before == SIGN or (before != BLANK and role != before):
-                out[length] = _GAP
+                out[np.uint64(length)] = GAP
                 length += 1
-            elif role == SYLLABLE and run > 1:
-                out[length] = _GAP
+            elif role == SYLLABLE and run > 1:  # the next pair starts with the last syllable of this one
+                out[length] = GAP
                 for byte in range(3):
                     out[length + 1 + byte] = out[length - 3 + byte]
                 length += 4
@@ -158,24 +189,28 @@ def _damp(data: Bytes, bounds: Offsets) -> tuple[Bytes, Offsets]:
     for text in range(len(bounds) - 1):
         while slots < bounds[text + 1] - bounds[text]:
             slots *= 2
-    hashes, counts = np.empty(slots, np.uint64), np.empty(slots, np.int32)
-    out, offsets = np.empty(len(data), np.uint8), np.zeros(len(bounds), np.int64)
+    hashes = np.empty(slots, np.uint64)
+    counts = np.empty(slots, np.int32)
+    out = np.empty(len(data), np.uint8)
+    offsets = np.zeros(len(bounds), np.int64)
     length = 0
     for text in range(len(bounds) - 1):
         counts[:] = 0
-        state, start = NO_WORD, length
+        state = NO_WORD
+        start = length
         for byte in data[bounds[text] : bounds[text + 1]]:
             out[length] = byte
             length += 1
             state = extend_hash(state, byte)
-            if byte == _GAP:
+            if byte == GAP:
                 slot = np.int64(mix(state)) & (slots - 1)
                 while counts[slot] and hashes[slot] != state:
                     slot = (slot + 1) & (slots - 1)
                 hashes[slot] = state
                 counts[slot] += 1
-                if counts[slot] & (counts[slot] - 1):
+                if not is_power_of_two(counts[slot]):
                     length = start
-                state, start = NO_WORD, length
+                state = NO_WORD
+                start = length
         offsets[text + 1] = length
     return out[:length], offsets

@@ -1,9 +1,12 @@
+import random
+
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from lpdata.models.support.classifier import Classifier, Training
 from lpdata.models.support.errors import InputError
+from lpdata.models.support.folder import BUNDLED
 from lpdata.models.support.preparation import Preparation
 
 TEXTS = pa.array(["The bank raised its rates.", "The court heard the appeal."] * 50)
@@ -35,7 +38,8 @@ def test_training_is_deterministic_and_survives_saving(tmp_path):
     assert (tmp_path / "first/model.bin").read_bytes() == (tmp_path / "second/model.bin").read_bytes()
     loaded = Classifier.load(tmp_path / "first", "domain")
     assert loaded.preparation == Preparation(200)
-    assert np.array_equal(loaded.predict(TEXTS), fit().predict(TEXTS))
+    assert np.array_equal(Classifier(loaded.model, loaded.preparation).predict(TEXTS), fit().predict(TEXTS))
+    assert np.allclose(loaded.predict(TEXTS), fit().predict(TEXTS), atol=1e-6, rtol=0)
 
 
 def test_divergence_is_never_saved():
@@ -62,3 +66,18 @@ def test_a_linear_model_averages_the_weights_of_known_tokens():
     expected = np.array([finance, law, other]) / (finance + law + other)
     assert np.allclose(model.predict(pa.array(["Bank court unseen bank"])), expected, atol=1e-4)
     assert model.best(pa.array(["?!", "unseen"]), "none")[0].to_pylist() == ["none", "other"]
+
+
+@pytest.mark.parametrize("name", ["domain-en", "domain-ko", "quality-en", "quality-ko"])
+def test_a_loaded_model_predicts_what_fasttext_itself_does(name):
+    loaded = Classifier.load(BUNDLED / name, name.partition("-")[0])
+    chance = random.Random(0)
+    words = [*chance.sample(loaded.model.get_words(), 300), "xqzt", "?", "\n", "É"]
+    texts = pa.array(["", None, *(" ".join(chance.choices(words, k=3**power)) for power in range(9))])
+    assert loaded.reads_words_alone
+    assert np.allclose(loaded.predict(texts), Classifier(loaded.model, loaded.preparation).predict(texts), atol=2e-5)
+
+
+def test_a_loaded_model_with_ngrams_still_uses_them(tmp_path):
+    fit(character_ngrams=(2, 4), buckets=500).save(tmp_path, "domain")
+    assert Classifier.load(tmp_path, "domain").predict(pa.array(["courts appealed"]))[0, 1] > 0.8
