@@ -1,4 +1,4 @@
-"""The one reader of training, labelled and benchmark files."""
+"""Read training, labelled and benchmark files as checked rows."""
 
 import json
 import math
@@ -22,7 +22,7 @@ _NOT_DATA = re.compile(r"[._~]|(readme|licen[cs]e)(\.|$)", re.IGNORECASE)
 def read_table(
     paths: Iterable[Path], required: Sequence[str] = ("text",), optional: Sequence[str] | None = ()
 ) -> pa.Table:
-    """The `required` and `optional` columns of all the files; `optional=None` gives every column.
+    """Read the `required` and `optional` columns of all the files; `optional=None` gives every column.
 
     A missing optional column is null, but `source` defaults to the file's name without its extensions.
     `text` is normalised, `label` is a trimmed string and `score` a float. A row whose required text is blank
@@ -37,12 +37,13 @@ def read_table(
 def read_rows(
     paths: Iterable[Path], required: Sequence[str] = ("text",), optional: Sequence[str] | None = ()
 ) -> Iterator[Row]:
-    """The rows of `read_table`, one at a time."""
+    """Yield the rows of `read_table`, one at a time."""
     names = {column_key(name): name for name in (*required, *(_CLEANERS if optional is None else optional))}
     headings = [column_key(name) for name in required if name != "source"]
     labels: dict[str, str] = {}
     for file in _files(paths):
-        source, empty = uncompressed(file).stem, True
+        source = uncompressed(file).stem
+        empty = True
         for place, raw in parse(file, headings, None if optional is None else names):
             try:
                 row = _clean(raw, names, keep_others=optional is None)
@@ -101,8 +102,10 @@ def _check(row: Row, raw: Row, required: Sequence[str], labels: dict[str, str]) 
             raise ValueError(f"no {name} column" + (f", only {', '.join(raw)[:100]}" if raw else ""))
         if row[name] is None:
             raise ValueError(f"the {name} is blank; fill it in or remove the row")
-    if (label := row.get("label")) and label != (first := labels.setdefault(_gist(label), label)):
-        raise ValueError(f"the label {label!r} was spelled {first!r} before; use one spelling")
+    if label := row.get("label"):
+        first = labels.setdefault(_gist(label), label)
+        if label != first:
+            raise ValueError(f"the label {label!r} was spelled {first!r} before; use one spelling")
 
 
 def _gist(label: str) -> str:
@@ -119,7 +122,8 @@ def _text(value: Any) -> str:
 def _name(value: Any) -> str | None:
     if isinstance(value, float):
         value = "" if math.isnan(value) else f"{value:.15g}"
-    return None if (name := _text(str(value))) in _BLANKS else name
+    name = _text(str(value))
+    return None if name in _BLANKS else name
 
 
 def _label(value: Any) -> str | None:

@@ -1,18 +1,19 @@
-"""Rows out of JSON, CSV, Parquet and text files, each with its place in the file."""
+"""Read the rows of JSON, CSV, Parquet and text files, each with its place. The first fault stops the reading."""
 
 import csv
 import io
-import json
-import re
-from collections.abc import Collection, Iterator
-from itertools import chain, islice, zip_longest
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lpdata.models.support.errors import InputError
+from lpdata.models.support.files.cursor import Cursor, Piece
+from lpdata.models.support.files.json_lines import Line, parse_objects, read_json_lines
+from lpdata.models.support.files.parquet import ParquetRows
 
 Row = dict[str, Any]
 Rows = Iterator[tuple[str, Row]]
@@ -22,7 +23,8 @@ _CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\x1f"
 _TITLE_LINES = 20
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_READ_BYTES = 256 << 10
+_MAX_LINE_BYTES = 1 << 30
 
 
 def uncompressed(file: Path) -> Path:
@@ -30,7 +32,7 @@ def uncompressed(file: Path) -> Path:
 
 
 def column_key(name: str) -> str:
-    """What the spellings of one column's name have in common."""
+    """Every spelling of one column's name has the same key."""
     return name.strip().lower()
 
 
@@ -58,7 +60,8 @@ def _open(file: Path) -> pa.NativeFile:
 
 def _lines(file: Path) -> Iterator[str]:
     with io.BufferedReader(_open(file)) as stream:
-        for number, line in enumerate((line for piece in stream for line in piece.splitlines(keepends=True)), 1):
+        lines = (line for piece in stream for line in piece.splitlines(keepends=True))
+        for number, line in enumerate(lines, 1):
             try:
                 yield line.decode("utf-8-sig")
             except UnicodeDecodeError as error:
@@ -70,46 +73,44 @@ def _first_line(file: Path) -> str:
 
 
 def _parquet(file: Path, wanted: Collection[str] | None) -> Rows:
+    def refuse(damage: str) -> None:
+        raise InputError(f"{file} cannot be read: {damage}")
+
     partitions = dict(part.split("=", 1) for part in file.absolute().parent.parts if "=" in part)
-    with _open(file) as stream, pq.ParquetFile(stream if stream.seekable() else pa.py_buffer(stream.read())) as table:
-        columns = [name for name in table.schema_arrow.names if wanted is None or column_key(name) in wanted]
-        rows = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(1024, columns=columns))
-        for number, row in enumerate(rows, 1):
+    with _open(file) as stream:
+        table = ParquetRows(stream if stream.seekable() else io.BytesIO(stream.read()), str(file))
+        columns = [name for name in table.schema.names if wanted is None or column_key(name) in wanted]
+        for number, row in table.read(columns, refuse):
             yield f"row {number}", partitions | row
 
 
 def _text(file: Path, required: Collection[str]) -> Rows:
-    """A document on each line, unless it is a table or JSON that was saved as `.txt`."""
+    """Each line is a document, unless the file is a table or JSON that was saved as `.txt`."""
     first = _first_line(file)
     if first.startswith('{"'):
         return _json(file)
-    if any(len(cells := _header_cells(first, mark)) > 1 and cells >= {*(required or ["text"])} for mark in _DELIMITERS):
+    readings = (_header_cells(first, mark) for mark in _DELIMITERS)
+    if any(len(cells) > 1 and cells.issuperset(required or ["text"]) for cells in readings):
         return _delimited(file, required)
     return ((f"line {number}", {"text": line}) for number, line in enumerate(_lines(file), 1) if line.strip())
 
 
 def _json(file: Path) -> Rows:
-    """JSON Lines as a stream. An array, or objects spread over lines, is read whole."""
+    """JSON Lines is streamed. An array, or objects that are spread over lines, is read whole."""
     first = _first_line(file)
-    blocks = _lines(file) if first.startswith("{") and first.endswith("}") else ["".join(_lines(file))]
-    decoder = json.JSONDecoder(strict=False)
-    for line, block in enumerate(blocks, 1):
-        start = end = 0
-        while (following := _skip_separators(block, end)) < len(block):
-            try:
-                row, end = decoder.raw_decode(block, following)
-            except json.JSONDecodeError as error:
-                line += block.rstrip().count("\n", start, error.pos)
-                raise InputError(f"{file}, line {line}: not valid JSON: {error.msg.removesuffix(' at')}") from error
-            line, start = line + block.count("\n", start, following), following
-            if not isinstance(row, dict):
-                raise InputError(f'{file}, line {line}: expected an object such as {{"text": "..."}}')
-            yield f"line {line}", row
+    if not (first.startswith("{") and first.endswith("}")):
+        yield from _sound(file, parse_objects("".join(_lines(file))))
+        return
+    with _open(file) as stream:
+        content = Cursor(map(Piece, iter(partial(stream.read, _READ_BYTES), b"")))
+        yield from _sound(file, read_json_lines(content, _MAX_LINE_BYTES))
 
 
-def _skip_separators(block: str, at: int) -> int:
-    separators = _BETWEEN_OBJECTS.match(block, at)
-    return separators.end() if separators else at
+def _sound(file: Path, lines: Iterable[Line]) -> Rows:
+    for line in lines:
+        if line.fault:
+            raise InputError(f"{file}, line {line.number}: {line.cause}")
+        yield f"line {line.number}", line.values
 
 
 def _delimited(file: Path, required: Collection[str]) -> Rows:
@@ -134,7 +135,7 @@ def _delimited(file: Path, required: Collection[str]) -> Rows:
 
 
 def _find_header(file: Path, required: Collection[str]) -> tuple[int, str]:
-    """How many lines stand above the header, and the delimiter under which it names the required columns."""
+    """Return the number of lines above the header, and the delimiter under which it names the required columns."""
     for titles, line in enumerate(islice(_lines(file), _TITLE_LINES)):
         readings = {mark: _header_cells(line, mark) for mark in _NO_DELIMITER + _DELIMITERS}
         widths = {mark: len(cells) for mark, cells in readings.items() if cells >= {*required} and any(cells)}

@@ -10,19 +10,12 @@ from functools import cache
 from typing import NamedTuple
 
 from lpdata.models.support.errors import InputError
+from lpdata.pipeline.inputs.clutter import is_clutter, without_descriptions
 from lpdata.pipeline.inputs.commoncrawl import BUCKET, WEBSITE, CommonCrawlSettings, list_warc_paths, resolve_crawl
 from lpdata.pipeline.storage import Entry, Storage, absolute, is_http, is_local, redact
 from lpdata.pipeline.storage.addresses import join
 
 WILDCARD = re.compile(r"[*?\[]")
-# Matched against a path inside an input folder. Anything else is read, so that a reader can refuse it by name.
-NOT_INPUT = re.compile(
-    r"""(^|/)(\.|(_temporary|_delta_log|_spark_metadata|__MACOSX|__pycache__|lost\+found)/)
-    | (^|/)( _SUCCESS | _(common_)?metadata | _(started|committed)_\w+ | thumbs\.db | desktop\.ini | cdx-\d+\.gz
-           | (readme|licen[cs]e|copying|notice|changelog|checksums?|(md5|sha\d+)sums?)(\.(txt|rst|html))? )$
-    | ( \.(md|md5|sha\d+|(md5|sha\d+)sum|crc|sig|asc|idx) | \.(cdxj?|paths)(\.gz)? | _\$folder\$ )$""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 class Shard(NamedTuple):
@@ -30,6 +23,8 @@ class Shard(NamedTuple):
     name: str
     size: int | None  # None, like `version`, for Common Crawl's files, which never change
     version: str | None
+    relative_name: str = ""  # inside the folder that the user named
+    may_be_empty: bool = False  # because it is one part among others
 
 
 class Input(NamedTuple):
@@ -45,7 +40,7 @@ def find_shards(
     limit: int | None = None,
     exclude: str | None = None,
 ) -> Input:
-    """The shards of files, folders, globs and crawls, in the order given and without repeats.
+    """Find the shards of files, folders, globs and crawls, in the order given and without repeats.
 
     `exclude` is the run's output folder: a folder or glob that surrounds it does not take its files.
     """
@@ -53,28 +48,35 @@ def find_shards(
         raise InputError(f"the limit must be at least 1 shard, not {limit}")
     if not inputs:
         raise InputError("no input was given")
-    base = absolute(commoncrawl.base_url)
-    mirrors = tuple(f"{root}/crawl-data/" for root in (base, BUCKET, WEBSITE) if not is_local(root))
     crawls: set[str] = set()
     shards: list[Shard] = []
     for given in inputs:
         if given.startswith("cc:"):
             crawl = resolve_crawl(given.removeprefix("cc:"), storage, commoncrawl)
             crawls.add(crawl)
+            base = absolute(commoncrawl.base_url)
             found = [Shard(f"{base}/{path}", path, None, None) for path in list_warc_paths(crawl, storage, commoncrawl)]
-        elif is_http(address := absolute(given)) and address.startswith(mirrors):
-            found = [_crawl_shard(address)]
         else:
-            found = [
-                _crawl_shard(file) if file.startswith(mirrors) else Shard(file, redact(file), size, version)
-                for file, size, version in _find_files(address, storage, exclude and absolute(exclude))
-            ]
+            found = _shards_at(absolute(given), storage, commoncrawl, exclude and absolute(exclude))
         if not found:
             raise InputError(f"{redact(given)} holds no input files")
         shards += found
     shards = _without_repeats(shards)
+    if len(shards) > 1 and any(shard.size != 0 for shard in shards):
+        shards = [shard._replace(may_be_empty=shard.size is not None) for shard in shards]
     chosen = shards if limit is None else _sample(shards, limit)
     return Input(chosen, crawls.pop() if len(crawls) == 1 else None, len(shards))
+
+
+def _shards_at(address: str, storage: Storage, commoncrawl: CommonCrawlSettings, output: str | None) -> list[Shard]:
+    roots = (absolute(commoncrawl.base_url), BUCKET, WEBSITE)
+    mirrors = tuple(f"{root}/crawl-data/" for root in roots if not is_local(root))
+    if is_http(address) and address.startswith(mirrors):
+        return [_crawl_shard(address)]
+    root, files = _find_files(address, storage, output)
+    return [
+        _crawl_shard(file.address) if file.address.startswith(mirrors) else _own_shard(file, root) for file in files
+    ]
 
 
 def _crawl_shard(address: str) -> Shard:
@@ -82,25 +84,40 @@ def _crawl_shard(address: str) -> Shard:
     return Shard(address, name[name.rindex("crawl-data/") :], None, None)
 
 
-def _find_files(address: str, storage: Storage, output: str | None) -> list[Entry]:
+def _own_shard(file: Entry, root: str) -> Shard:
+    name = _printable(redact(file.address))
+    return Shard(file.address, name, file.size, file.version, name.removeprefix(_printable(join(root, ""))))
+
+
+def _printable(name: str) -> str:
+    """A file's name need not be UTF-8, as when a zip archive from Windows has been unpacked."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _find_files(address: str, storage: Storage, output: str | None) -> tuple[str, list[Entry]]:
+    """Return the folder that the files' names are relative to, and the files."""
     if file := storage.stat(address):
-        return [file]
+        return redact(address).rpartition("/")[0], [file]
     if is_http(address):
         raise InputError(f"{redact(address)} does not exist")
-    root, files = address, list(_folder_files(address, storage))
-    if not files and (wildcard := WILDCARD.search(address)):
-        root, pattern = address[: address.rindex("/", 0, wildcard.start()) + 1], address
-        files = sorted(_glob(root, pattern.removeprefix(root).split("/"), storage))
+    root = address
+    files = list(_folder_files(address, storage))
+    wildcard = WILDCARD.search(address)
+    if not files and wildcard:
+        root = address[: address.rindex("/", 0, wildcard.start()) + 1]
+        files = sorted(_glob(root, address.removeprefix(root).split("/"), storage))
         if not files:
             raise InputError(f"no input file matches {address}")
     elif not files and not any(storage.children(address)) and not os.path.isdir(address):  # noqa: PTH112
         raise InputError(f"{address} does not exist")
-    return _outside(output, files, root) if output else files
+    if output:
+        files = _outside(output, files, root)
+    return root, without_descriptions(files)
 
 
 def _folder_files(folder: str, storage: Storage) -> Iterator[Entry]:
     start = len(join(folder, ""))
-    return (file for file in storage.list(folder) if not NOT_INPUT.search(file.address[start:]))
+    return (file for file in storage.list(folder) if not is_clutter(file.address[start:]))
 
 
 def _glob(folder: str, pattern: Sequence[str], storage: Storage) -> Iterator[Entry]:
@@ -108,7 +125,8 @@ def _glob(folder: str, pattern: Sequence[str], storage: Storage) -> Iterator[Ent
     if not pattern or list(pattern) == ["**"]:
         yield from _folder_files(folder, storage)
         return
-    part, rest = pattern[0], pattern[1:]
+    part = pattern[0]
+    rest = pattern[1:]
     if rest and not WILDCARD.search(part):
         yield from _glob(join(folder, part), rest, storage)
         return
@@ -119,13 +137,13 @@ def _glob(folder: str, pattern: Sequence[str], storage: Storage) -> Iterator[Ent
     if part in folders:  # a name with brackets means itself, if it exists
         folders = [part]
     else:
-        folders = [name for name in folders if fnmatchcase(name, part) and not NOT_INPUT.search(f"{name}/")]
+        folders = [name for name in folders if fnmatchcase(name, part) and not is_clutter(f"{name}/")]
     for name in folders:
         yield from _glob(join(folder, name), rest, storage)
     if not rest:
         for file in files:
             name = file.address.rpartition("/")[2]
-            if name == part or (fnmatchcase(name, part) and not NOT_INPUT.search(name)):
+            if name == part or (fnmatchcase(name, part) and not is_clutter(name)):
                 yield file
 
 

@@ -1,7 +1,6 @@
 """Turn files, tables, strings and bytes into the records that a run would read from them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -9,9 +8,11 @@ import pyarrow.compute as pc
 
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.inputs.readers import media, read_records
+from lpdata.pipeline.inputs.readers import media
 from lpdata.pipeline.inputs.readers.rows import MAX_RECORD_BYTES, Row, batches
-from lpdata.pipeline.inputs.readers.tables import no_text_column, table_row
+from lpdata.pipeline.inputs.readers.tables import Table, no_text_column
+from lpdata.pipeline.inputs.settings import InputSettings
+from lpdata.pipeline.inputs.shards import read_shards
 from lpdata.pipeline.inputs.sources import find_shards
 from lpdata.pipeline.storage import Storage
 
@@ -24,21 +25,16 @@ def read_files(
 ) -> Iterator[pa.RecordBatch]:
     """Yield the pages, PDFs and texts in order. `on_damage` gets a file's name, and what is wrong with it."""
     storage = Storage(config.storage)
-    for shard in find_shards(inputs, storage, config.commoncrawl).shards:
-        try:
-            stream = storage.open(shard.address)
-        except FileNotFoundError:
-            raise InputError(f"{shard.name} does not exist") from None
-        with stream:
-            for records in read_records(stream, shard.name, partial(on_damage, shard.name)):
-                skipped = pc.is_in(records["unusable"], _NO_DOCUMENT)
-                yield records.filter(pc.invert(skipped)) if skipped.true_count else records
+    shards = find_shards(inputs, storage, config.commoncrawl).shards
+    for records in read_shards(shards, storage, config.input, on_damage):
+        skipped = pc.is_in(records["unusable"], _NO_DOCUMENT)
+        yield records.filter(pc.invert(skipped)) if skipped.true_count else records
 
 
 def read_body(body: bytes, url: str | None, content_type: str | None) -> pa.RecordBatch:
     payload = memoryview(body)
     media_type = media.media_type(payload, content_type or media.HTML)
-    row = Row(0, url, media_type=media_type, content_type=content_type)
+    row = Row(0, url=url, media_type=media_type, content_type=content_type)
     if media_type not in (media.HTML, media.PDF):
         row = row._replace(unusable="not_html")
     elif len(payload) > MAX_RECORD_BYTES:
@@ -57,10 +53,11 @@ def read_texts(texts: Any) -> Iterator[pa.RecordBatch]:
 
 def read_table(table: pa.Table) -> Iterator[pa.RecordBatch]:
     if "text" not in table.column_names:
-        raise no_text_column("the table", table.column_names)
+        raise no_text_column("the table", table.column_names, InputSettings())
     needed = table.select([name for name in ("text", "url", "truncated") if name in table.column_names])
     rows = (values for batch in needed.to_batches(_ROWS_AT_A_TIME) for values in batch.to_pylist())
-    return batches(table_row(number, values) for number, values in enumerate(rows, 1))
+    reader = Table("the table", InputSettings())
+    return batches(reader.row(number, values) for number, values in enumerate(rows, 1))
 
 
 def _text_rows(texts: Iterable[object]) -> Iterator[Row]:
@@ -70,4 +67,4 @@ def _text_rows(texts: Iterable[object]) -> Iterator[Row]:
                 f"document {number} is of type {type(text).__name__}, not a string; "
                 "lpdata.score takes texts, and lpdata.extract gives the text of a page or a PDF"
             )
-        yield table_row(number, {"text": text})
+        yield Row(number, media_type=media.PLAIN_TEXT).with_text(text)

@@ -7,8 +7,8 @@ from contextlib import suppress
 import pyarrow as pa
 from isal.igzip_lib import DECOMP_GZIP, IgzipDecompressor, IsalError
 
-from lpdata.pipeline.inputs.readers.cursor import Cursor, Gap, Piece
-from lpdata.pipeline.inputs.readers.guard import GuardedStream
+from lpdata.models.support.files.cursor import Cursor, Gap, Piece
+from lpdata.models.support.files.guard import GuardedStream
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 

@@ -1,52 +1,43 @@
-"""Rows from JSON Lines."""
+"""Read the rows of a JSON Lines file."""
 
-import json
-import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
-from lpdata.pipeline.inputs.readers.cursor import Cursor
+from lpdata.models.support.files.json_lines import LINE_END, parse_objects, read_json_lines
+from lpdata.pipeline.inputs.readers.file import File
 from lpdata.pipeline.inputs.readers.rows import MAX_RECORD_BYTES, Row
-from lpdata.pipeline.inputs.readers.tables import table_row
+from lpdata.pipeline.inputs.readers.tables import Table, no_text_column
 
-LINE_END = re.compile(rb"\n")
-
-_BLANK = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
+_SEARCHED_BYTES = 256 << 10
 _DAMAGE = {"bad_json": "is not a JSON object", "not_utf8": "is not UTF-8; save the file as UTF-8"}
 
 
-def jsonl_rows(content: Cursor, on_damage: Callable[[str], None]) -> Iterator[Row]:
-    """A row for each line that is not blank, numbered as the lines are."""
-    number = 0
-    while content.has_more():
-        number += 1
-        end = content.search(LINE_END, MAX_RECORD_BYTES + 1)
-        line = content.peek(end.end() if end else MAX_RECORD_BYTES + 1)
-        if not end and len(line) > MAX_RECORD_BYTES:
-            content.skip_to(LINE_END)
-            content.skip(1)
-            yield Row(number, unusable="too_large")
-            continue
-        content.skip(len(line))
-        row = _row(number, line)
-        if row.unusable not in _DAMAGE:
-            yield row
-        elif not _BLANK.fullmatch(line) and (end or not content.gap):  # a line that a gap cuts is reported with it
-            on_damage(f"line {number} {_DAMAGE[row.unusable]}")
-            yield row
+def open_jsonl(file: File) -> Iterator[Row] | None:
+    table = Table(file.name, file.settings)
+    return _rows(file, table) if _is_jsonl(file, table) else None
 
 
-def _row(number: int, line: memoryview) -> Row:
-    try:
-        values = parse_object(str(line, "utf-8-sig"))
-    except UnicodeDecodeError:
-        return Row(number, unusable="not_utf8")
-    return Row(number, unusable="bad_json") if values is None else table_row(number, values)
+def _is_jsonl(file: File, table: Table) -> bool:
+    """The first lines may be damaged, but a document that merely quotes JSON is no table."""
+    if file.opening == b"[" or (file.document_type and file.opening != b"{"):
+        return False
+    first_end = file.content.search(LINE_END, MAX_RECORD_BYTES)
+    head = file.content.peek((first_end.end() if first_end else MAX_RECORD_BYTES) + _SEARCHED_BYTES)
+    columns: dict[str, object] = {}
+    for text in str(head, "utf-8", "replace").split("\n"):
+        for line in parse_objects(text):
+            columns |= line.values
+            if table.has_text(line.values):
+                return True
+    if not first_end and len(head) > MAX_RECORD_BYTES:
+        return file.opening == b"{"
+    if columns and not file.content.gap:
+        raise no_text_column(file.name, list(columns), file.settings)
+    return False
 
 
-def parse_object(line: str) -> dict[str, Any] | None:
-    try:
-        value = json.loads(line)  # orjson would refuse a lone surrogate, or NaN
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+def _rows(file: File, table: Table) -> Iterator[Row]:
+    for line in read_json_lines(file.content, MAX_RECORD_BYTES):
+        if line.fault in _DAMAGE:
+            file.on_damage(f"line {line.number} {_DAMAGE[line.fault]}")
+        row = table.row(line.number, line.values)
+        yield row._replace(text=None, unusable=line.fault) if line.fault else row

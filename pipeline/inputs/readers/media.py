@@ -19,7 +19,7 @@ def media_type(body: memoryview, declared: str, identified: str = "") -> str | N
 
     Servers send PDFs under every name, and send error pages under the name of a PDF, so the body has the last word.
     """
-    if _PDF_START.match(body):
+    if is_pdf(body):
         return PDF
     names = f"{declared} {identified}"
     if _HTML_NAME.search(names):
@@ -29,3 +29,7 @@ def media_type(body: memoryview, declared: str, identified: str = "") -> str | N
     if name := _ANY_NAME.search(names.lower()):
         return name[0]
     return HTML if _MARKUP_START.match(body) else None
+
+
+def is_pdf(body: bytes | memoryview) -> bool:
+    return bool(_PDF_START.match(body))

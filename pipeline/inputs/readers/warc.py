@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lpdata.pipeline.inputs.readers.cursor import Cursor
+from lpdata.models.support.files.cursor import Cursor
 from lpdata.pipeline.inputs.readers.headers import HEAD_END, MAX_HEAD_BYTES, Fields, field_reader
 from lpdata.pipeline.inputs.readers.rows import MAX_RECORD_BYTES
 

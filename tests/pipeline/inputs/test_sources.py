@@ -40,6 +40,15 @@ def test_a_folder_gives_its_data_files_only(find):
     assert find([*clutter, "in/b/c.parquet", "in/a.warc.gz"], "in") == ["in/a.warc.gz", "in/b/c.parquet"]
 
 
+def test_markdown_and_notices_are_documents_unless_they_stand_beside_data_alone(find, caplog):
+    notes = ["NOTICE.txt", "act.md"]
+    assert find([f"crawl/{name}" for name in (*notes, "a.warc", "LICENSE.md")], "crawl") == ["crawl/a.warc"]
+    assert "NOTICE.txt, and 1 more" in caplog.text
+    documents = [f"own/{name}" for name in (*notes, "page.html")]
+    assert find([*documents, "own/README.md", "own/page_files/logo.png"], "own") == documents
+    assert find([], "crawl/*.md") == ["crawl/act.md"]
+
+
 def test_inputs_keep_their_order_and_count_once(find):
     assert find(["in/a", "in/b"], "in/b", "in/", "./in/../in/a") == ["in/b", "in/a"]
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lpdata.pipeline.inputs.readers import read_records
+from lpdata.pipeline.inputs.settings import InputSettings
 
 URL = "https://news.example/story"
 HTML = "<p>기준금리는 그대로다.</p>".encode()
@@ -31,20 +32,21 @@ def parquet(rows, **options):
     return file.getvalue()
 
 
-def read(data):
-    """The rows of a file, and its damage reports."""
+def read(data, name="file", **settings):
+    """Return the rows of a file, and its damage reports."""
     damage = []
-    return [row for batch in read_records(BytesIO(data), "file", damage.append) for row in batch.to_pylist()], damage
+    batches = read_records(BytesIO(data), name, damage.append, InputSettings(**settings))
+    return [row for batch in batches for row in batch.to_pylist()], damage
 
 
-def sound_rows(data):
-    rows, damage = read(data)
+def sound_rows(data, name="file", **settings):
+    rows, damage = read(data, name, **settings)
     assert damage == []
     return rows
 
 
-def only_row(data):
-    [row] = sound_rows(data)
+def only_row(data, name="file", **settings):
+    [row] = sound_rows(data, name, **settings)
     return row
 
 

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
-from lpdata.pipeline.inputs.readers import read_records
+from lpdata.pipeline.inputs.readers import RECORD, read_records
 from lpdata.pipeline.inputs.readers.rows import BATCH_BYTES, BATCH_ROWS, MAX_RECORD_BYTES
-from lpdata.pipeline.records.schema import RECORD
 from scripts.sample import write_sample
 from tests.pipeline.inputs.readers.kit import HTML, URL, column, only_row, record, response, sound_rows, zipped
 
@@ -45,7 +44,10 @@ def test_a_page_has_every_column():
         "payload": HTML,
         "media_type": "text/html",
         "content_type": "text/html; charset=utf-8",
+        "title": None,
+        "published_at": None,
         "source_id": None,
+        "source_file": "file",
         "directives": "x-robots-tag: noai\nx-robots-tag: none\ntdm-reservation: 1",
         "cld2": "ko,zh,he",
         "truncated": True,

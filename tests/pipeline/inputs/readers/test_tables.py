@@ -6,6 +6,8 @@ from io import BytesIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lpdata.pipeline.inputs.readers.rows import MAX_RECORD_BYTES
 from tests.pipeline.inputs.readers.kit import URL, column, only_row, parquet, read, sound_rows, zipped
@@ -32,6 +34,15 @@ class TestBothFormats:
             {"url": URL, "fetched_at": "2024-03-01T09:00:00+09:00"},
             {"url": f" {URL} ", "date": "2024-03-01"},
             {"metadata": {"url": URL, "date_download": "2024-03-01T00:00:00Z"}},
+            {"URL": URL, "timestamp": "2024/03/01 00:00:00"},
+            {"u": URL, "ts": "2024-03-01 00:00:00 UTC"},
+            {"uri": URL, "Date": "2024. 3. 1."},
+            {"link": URL, "date": "2024년 3월 1일"},
+            {"sourceUrl": URL, "crawled_at": "Fri, 01 Mar 2024 09:00:00 +0900"},
+            {"url": "", "link": URL, "date": "March 1, 2024"},
+            {"meta": {"url": URL, "timestamp": 20240301000000}},
+            {"meta": json.dumps({"url": URL, "timestamp": 1709251200})},
+            {"metadata": {"WARC-Target-URI": URL}, "date": 1709251200000},
         ],
     )
     def test_address_and_date_are_found_where_peers_put_them(self, write, values):
@@ -41,6 +52,59 @@ class TestBothFormats:
     def test_an_ambiguous_date_is_null(self, write):
         row = only_row(write([{"text": "Rates held.", "date": "01/02/2024", "url": 7}]))
         assert (row["url"], row["fetched_at"]) == (None, None)
+
+    def test_a_column_that_means_something_else_is_no_address(self, write):
+        row = only_row(write([{"text": "Rates held.", "u": "mg/dL", "link": "next", "date": 2024, "url": "N/A"}]))
+        assert (row["url"], row["fetched_at"]) == (None, None)
+
+    @pytest.mark.parametrize(("given", "source_id"), [(" 2019다1 ", "2019다1"), (0, "0"), (17.0, "17"), ("", None)])
+    def test_a_row_keeps_its_id(self, write, given, source_id):
+        assert only_row(write([{"text": "Rates held.", "id": given}]))["source_id"] == source_id
+
+    def test_a_row_keeps_its_title_and_publication_date(self, write):
+        row = only_row(write([{"text": "Be it enacted.", "Title": "Sales\nAct", "published_at": "1958-02-22"}]))
+        assert (row["title"], row["published_at"]) == ("Sales Act", datetime(1958, 2, 22, tzinfo=UTC))
+
+    def test_the_settings_name_the_columns_and_carry_others(self, write):
+        case = {"where": URL, "court": "대법원", "year": 2019, "tags": ["tort"]}
+        values = {"body": "Held.", "text": "no", "url": "https://no.example", "case": case, "on": "2024-03-01", "no": 7}
+        names = {"text": "body", "url": "case.where", "date": "on", "id": "no"}
+        carry = ["case.court", "case.year as decided", "case.tags", "absent"]
+        row = only_row(write([values]), **names, carry=carry)
+        assert [row[name] for name in ("text", "url", "fetched_at", "source_id")] == ["Held.", URL, MARCH, "7"]
+        assert [row[name] for name in ("court", "decided", "tags", "absent")] == ["대법원", "2019", '["tort"]', None]
+
+    @pytest.mark.parametrize("text_comes_first", [True, False])
+    def test_a_row_past_the_limit_keeps_its_address_and_id(self, write, text_comes_first):
+        text = {"text": 'He said "url": "no", ' * (MAX_RECORD_BYTES // 20)}
+        identity = {"id": 7, "metadata": {"url": URL}}
+        row = only_row(write([text | identity if text_comes_first else identity | text]))
+        assert (row["unusable"], row["url"], row["source_id"]) == ("too_large", URL, "7")
+
+
+@given(st.datetimes(datetime(1991, 1, 1), datetime(2099, 1, 1), timezones=st.just(UTC)))
+def test_every_spelling_of_a_time_means_that_time(time):
+    time = time.replace(microsecond=0)
+    seconds = int(time.timestamp())
+    layouts = ("%Y%m%d%H%M%S", "%Y/%m/%d %H:%M:%S", "%Y.%m.%d %H:%M:%S UTC", "%a, %d %b %Y %H:%M:%S GMT")
+    spellings = [seconds, float(seconds), seconds * 1000, seconds * 10**6, *map(time.strftime, layouts)]
+    rows = sound_rows(jsonl([{"text": "a", "date": spelling} for spelling in spellings]))
+    assert set(column(rows, "fetched_at")) == {time}
+
+
+def test_files_that_were_joined_without_a_line_feed_lose_no_row():
+    assert column(sound_rows(b'{"text": "a"}\xef\xbb\xbf{"text": "b"}\n{"text": "c"}'), "text") == ["a", "b", "c"]
+
+
+def test_parquet_values_that_python_cannot_hold_cost_no_row():
+    texts = pa.array([b"caf\xe9", b"fine"]).view(pa.string())
+    meta = pa.array([[("url", URL)], []], pa.map_(pa.string(), pa.string()))
+    rows = sound_rows(
+        parquet(pa.table({"text": texts, "date": pa.array([2**62, 0], pa.timestamp("us")), "meta": meta}))
+    )
+    assert column(rows, "text") == ["caf\ufffd", "fine"]
+    assert column(rows, "url") == [URL, None]
+    assert rows[0]["fetched_at"] is None
 
 
 @pytest.mark.parametrize(
