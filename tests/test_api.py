@@ -1,18 +1,23 @@
 import json
 import multiprocessing
+import os
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyspark
 import pytest
 
 import lpdata
+from lpdata.models.support.folder import locate
 from lpdata.pipeline.scoring.reuse import scorer_for
 from lpdata.pipeline.scoring.scores import DocumentScorer
 from scripts.sample import Page, write_warc
@@ -23,6 +28,21 @@ from tests.page_kit import ENGLISH, KOREAN, site_page
 DOCS = Path(__file__).parents[1] / "docs"
 TEXTS = [" ".join(ENGLISH), " ".join(KOREAN), "Dieser Satz ist in einer anderen Sprache geschrieben.", " ", None]
 URLS = [f"https://a.example/{number}" for number in range(len(TEXTS))]
+ON_A_CLUSTER = """
+import datetime, shutil, sys
+from pyspark.sql import SparkSession
+import lpdata
+
+settings = {"spark.master": "local-cluster[1,1,1024]", "spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
+spark = SparkSession.builder.config(map=settings | {"spark.sql.session.timeZone": "Asia/Seoul"}).getOrCreate()
+seen = datetime.datetime(2024, 3, 1, 9)
+frame = spark.createDataFrame([(seen, sys.argv[1])], "seen timestamp, text string")
+scored = lpdata.score(frame, settings={"domain.models.en": "our-model"})
+shutil.rmtree("our-model")
+(row,) = scored.collect()
+print(row.domain, row.seen == seen)
+spark.stop()
+"""
 
 
 def examples(page):
@@ -192,13 +212,15 @@ def test_a_wrong_argument_is_refused(call, message):
 
 
 def test_a_dataframe_keeps_its_columns_and_gets_the_scores_of_a_table(spark):
-    rows = [(number, {"tag": [number]}, "xx", text) for number, text in enumerate(TEXTS)]
-    frame = spark.createDataFrame(rows, "id int, tags map<string, array<int>>, language string, text string")
+    rows = [(number, {"seen": [datetime(2024, 3, 1, number)]}, "xx", text) for number, text in enumerate(TEXTS)]
+    frame = spark.createDataFrame(rows, "id int, tags map<string, array<timestamp>>, language string, text string")
     found = [row.asDict() for row in lpdata.score(frame.repartition(2)).orderBy("id").collect()]
     own_columns = [{"id": number, "tags": tags, "text": text} for number, tags, _, text in rows]
     assert found == [own | scores for own, scores in zip(own_columns, lpdata.score(TEXTS).to_pylist(), strict=True)]
     with pytest.raises(lpdata.InputError, match="no column named 'text'"):
         lpdata.score(frame.drop("text"))
+    with pytest.raises(lpdata.InputError, match="holds int; cast it"):
+        lpdata.score(frame.selectExpr("id as text"))
 
 
 def test_a_plugin_and_its_column_reach_the_executors(spark, tmp_path, monkeypatch):
@@ -210,3 +232,15 @@ def test_a_plugin_and_its_column_reach_the_executors(spark, tmp_path, monkeypatc
     row = lpdata.score(frame, settings={"plugins": plugins}).first()
     del sys.modules["frame_stages"]
     assert (row.coupon_mentions, row.failed[-1]) == (2, "coupons/max_mentions")
+
+
+@pytest.mark.cluster
+def test_a_users_model_reaches_executors_that_cannot_read_its_folder(tmp_path):
+    shutil.copytree(locate("bundled:domain-en"), tmp_path / "our-model")
+    (tmp_path / "job.py").write_text(ON_A_CLUSTER)
+    (tmp_path / "spark").mkdir()  # A local cluster writes its executors' files into Spark's home.
+    for part in ("bin", "jars", "python"):
+        (tmp_path / "spark" / part).symlink_to(Path(pyspark.__path__[0], part))
+    environment = os.environ | {"PYSPARK_PYTHON": sys.executable, "SPARK_HOME": str(tmp_path / "spark")}
+    output = subprocess.check_output([sys.executable, "job.py", TEXTS[0]], cwd=tmp_path, env=environment, text=True)
+    assert output.split() == ["finance", "True"]

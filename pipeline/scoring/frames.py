@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from lpdata.models.support.errors import InputError
+from lpdata.pipeline.inputs.readers.tables import no_text_column
 from lpdata.pipeline.scoring.reading import read_table
 from lpdata.pipeline.scoring.scorer import Scorer
 from lpdata.pipeline.scoring.scores import DocumentScorer, scores_of, with_scores
@@ -21,14 +22,18 @@ if TYPE_CHECKING:
 
 def score_frame(frame: "DataFrame", scorer: DocumentScorer) -> "DataFrame":
     """No job starts here, and no setting of the session changes."""
-    from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
-    from pyspark.sql.types import StructType
+    from pyspark.sql.pandas.types import from_arrow_schema
+    from pyspark.sql.types import StringType, StructType
 
     try:
         context = frame.sparkSession.sparkContext
     except (AttributeError, NotImplementedError):
         raise InputError("Spark Connect cannot send lpdata's models to the executors; use a classic session") from None
-    read_table(to_arrow_schema(frame.schema).empty_table())  # A missing `text` is refused now, not in a task.
+    if "text" not in frame.columns:
+        raise no_text_column("the DataFrame", frame.columns)
+    text_type = frame.schema["text"].dataType
+    if not isinstance(text_type, StringType):
+        raise InputError(f"the DataFrame's column 'text' holds {text_type.simpleString()}; cast it to string")
     kept = [field for field in frame.schema if field.name not in scorer.schema.names]
     schema = StructType([*kept, *from_arrow_schema(scorer.schema)])
     return frame.mapInArrow(partial(_score_partition, _shipped(scorer, context), scorer.schema), schema)
