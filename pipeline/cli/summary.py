@@ -1,7 +1,8 @@
-"""Print what a run ends with: what it kept, what it dropped, its warnings, and where the output is."""
+"""Print what a run or an export ends with: its figures, its warnings, and where the output is."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -14,15 +15,18 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report import warnings
 from lpdata.pipeline.report.figures import Contents, Size
 
+if TYPE_CHECKING:
+    from lpdata.pipeline.export import ExportManifest
+
 _RULES_SHOWN = 3
 _FILES_SHOWN = 10
 
 
 def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> None:
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    console = _console()
     contents = Contents.of([manifest])
     if manifest.kept:
-        console.print(contents_table(contents))
+        console.print(_contents(contents))
     if manifest.dropped:
         console.print(_funnel(manifest))
     others = [dump for name, dump in corpus.dumps().items() if name != manifest.dump]
@@ -46,6 +50,28 @@ def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> No
     console.print("\n".join(lines), soft_wrap=True)
 
 
+def print_export(manifest: "ExportManifest", output: str) -> None:
+    measures = ["words", "tokens", "documents"] if manifest.tokens else ["words", "documents"]
+    table = Table("split", "language and domain", *map(_numbers, measures), box=box.SIMPLE_HEAD)
+    for split, sizes in manifest.splits.items():
+        for cell, size in sizes.items():
+            table.add_row(split, cell, *_figures(size, measures))
+        table.add_section()
+    console = _console()
+    console.print(table)
+    for warning in manifest.warnings:
+        console.print(f"Warning: {warning}", soft_wrap=True)
+    console.print(f"{output} has {manifest.words:,} words in {manifest.documents:,} documents.", soft_wrap=True)
+
+
+def _console() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+
+def _figures(size: Size, measures: Sequence[str]) -> list[str]:
+    return [f"{getattr(size, measure):,}" for measure in measures]
+
+
 def _differences(manifest: Manifest, others: Sequence[Manifest]) -> Iterator[str]:
     """A scheduled command that forgets its --config would otherwise change the corpus unnoticed."""
     latest = max(others, key=lambda dump: dump.finished_at, default=None)
@@ -63,13 +89,13 @@ def _funnel(manifest: Manifest) -> Table:
     return table
 
 
-def contents_table(contents: Contents) -> Table:
+def _contents(contents: Contents) -> Table:
     """This has the figures that the report opens with."""
     measures = ["words", "tokens", "documents"] if contents.has_tokens else ["words", "documents"]
     table = Table("language and domain", *map(_numbers, measures), box=box.SIMPLE_HEAD)
 
     def add(title: str, size: Size, style: str = "") -> None:
-        table.add_row(title, *(f"{getattr(size, measure):,}" for measure in measures), style=style)
+        table.add_row(title, *_figures(size, measures), style=style)
 
     for cell, size in contents.specialist.items():
         add(cell.title, size)

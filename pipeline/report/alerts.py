@@ -74,7 +74,7 @@ def _missing_addresses(manifest: Manifest) -> Iterator[str]:
     if rows := manifest.counts.get("read/no_address"):
         yield (
             f"{rows:,} of the {manifest.records:,} records have no address. Blocklists, takedowns and all that goes "
-            "by site pass them by. If the input has addresses, name their column url."
+            "by site pass them by. If the rows have addresses, name their column with input.url."
         )
 
 
