@@ -8,7 +8,9 @@ import pyarrow as pa
 from lpdata.models.support.text import NO_WORD, Bytes, Hashes, Offsets, Utf8, extend_hash, kernel, mix
 from lpdata.stages.base import Mask
 
-PROSE, DIGITS, DIVIDED = 1, 2, 4  # a sentence or a long line; has a digit; has a menu's or a table's divider
+PROSE = 1  # the line is a sentence, or is long
+DIGITS = 2  # it has a digit
+DIVIDED = 4  # it has a menu's or a table's divider
 
 _LONG_LINE_BYTES = 120
 _NEWLINE, _SPACE = b"\n "
@@ -32,8 +34,14 @@ class LineTable(NamedTuple):
     def of(cls, texts: pa.Array, salts: Offsets) -> "LineTable":
         return cls(*_split_lines(*Utf8.of(texts), salts))
 
+    def take(self, texts: pa.Array, chosen: Mask) -> pa.StringArray:
+        """Return the chosen lines of the texts."""
+        bounds = np.column_stack([self.starts[chosen], self.ends[chosen]]).ravel()
+        lines_and_gaps = Utf8(Utf8.of(texts).data, np.append(bounds, bounds[-1:] if len(bounds) else 0)).to_arrow()
+        return lines_and_gaps.take(np.arange(0, len(bounds), 2))
+
     def join(self, texts: pa.Array, kept: Mask) -> pa.StringArray:
-        """The texts with only the `kept` lines. One that keeps them all is unchanged."""
+        """Return the texts with only the `kept` lines. One that keeps them all is unchanged."""
         return Utf8(*_join_lines(*Utf8.of(texts), self.starts, self.ends, self.offsets, kept)).to_arrow()
 
 
@@ -44,29 +52,41 @@ def _split_lines(
     most = len(bounds)
     for byte in data[bounds[0] : bounds[-1]]:
         most += byte == _NEWLINE
-    keys, traits = np.empty(most, np.uint64), np.empty(most, np.uint8)
-    starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
-    offsets, text_keys = np.zeros(len(bounds), np.int64), np.empty(len(salts), np.uint64)
+    keys = np.empty(most, np.uint64)
+    traits = np.empty(most, np.uint8)
+    starts = np.empty(most, np.int64)
+    ends = np.empty(most, np.int64)
+    offsets = np.zeros(len(bounds), np.int64)
+    text_keys = np.empty(len(salts), np.uint64)
     count = 0
     for text in range(len(salts)):
         salt = text_key = mix(NO_WORD + np.uint64(salts[text]))
-        at, stop = bounds[text], bounds[text + 1]
+        at = bounds[text]
+        stop = bounds[text + 1]
         while at < stop:
-            start, end, state, found = at, at, salt, 0
+            start = at
+            end = at
+            state = salt
+            found = 0
             while at < stop and data[np.uint64(at)] != _NEWLINE:
                 byte = data[np.uint64(at)]
                 at += 1
                 found |= _TRAITS[byte]
                 if byte > _SPACE:
-                    state, end = extend_hash(state, byte), at
+                    state = extend_hash(state, byte)
+                    end = at
             at += 1
             if end > start:
                 if end - start > _LONG_LINE_BYTES or data[end - 1] == _FULL_STOP or data[end - 1] == _EXCLAMATION_MARK:
                     found |= PROSE
-                keys[count], starts[count], ends[count], traits[count] = state, start, end, found
+                keys[count] = state
+                starts[count] = start
+                ends[count] = end
+                traits[count] = found
                 text_key = mix(text_key ^ state)
                 count += 1
-        offsets[text + 1], text_keys[text] = count, text_key
+        offsets[text + 1] = count
+        text_keys[text] = text_key
     return keys[:count], starts[:count], ends[:count], traits[:count], offsets, text_keys
 
 
@@ -74,10 +94,12 @@ def _split_lines(
 def _join_lines(
     data: Bytes, bounds: Offsets, starts: Offsets, ends: Offsets, offsets: Offsets, kept: Mask
 ) -> tuple[Bytes, Offsets]:
-    joined, joined_bounds = np.empty(bounds[-1] - bounds[0], np.uint8), np.zeros(len(bounds), np.int64)
+    joined = np.empty(bounds[-1] - bounds[0], np.uint8)
+    joined_bounds = np.zeros(len(bounds), np.int64)
     size = 0
     for text in range(len(bounds) - 1):
-        first, last = offsets[text], offsets[text + 1] - 1
+        first = offsets[text]
+        last = offsets[text + 1] - 1
         for line in range(first, last + 1):
             if kept[line]:
                 start = starts[line] if size == joined_bounds[text] else ends[line - 1]  # with the gap above it

@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpdata.stages.lines.stage import _count_pages, _edge_runs, _first_headings
+from lpdata.stages.lines.runs import count_pages, edge_runs, first_headings
 from lpdata.stages.lines.table import DIGITS, DIVIDED, PROSE
 
 
@@ -54,7 +54,7 @@ def closing(page):
     return marks[::-1]
 
 
-def first_headings(page):
+def spared_headings(page):
     """`opens` and `closes` stand for being in the opening and in the closing run."""
 
     def is_heading(line, below):
@@ -68,7 +68,7 @@ def first_headings(page):
 
 @given(PAGES)
 def test_edge_runs(pages):
-    head, tail = _edge_runs(*columns(pages, "opens", "closes", "size", "traits"))
+    head, tail = edge_runs(*columns(pages, "opens", "closes", "size", "traits"))
     assert head.tolist() == [mark for page in pages for mark in opening(page)]
     assert tail.tolist() == [mark for page in pages for mark in closing(page)]
 
@@ -80,12 +80,12 @@ SECTIONS = st.builds(
 
 @given(st.lists(st.lists(SECTIONS | st.lists(LINES, max_size=2)).map(lambda parts: list(chain(*parts)))))
 def test_first_headings(pages):
-    found = _first_headings(*columns(pages, "opens", "closes", "recurs", "size", "traits"))
-    assert found.tolist() == [mark for page in pages for mark in first_headings(page)]
+    found = first_headings(*columns(pages, "opens", "closes", "recurs", "size", "traits"))
+    assert found.tolist() == [mark for page in pages for mark in spared_headings(page)]
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.booleans()), min_size=3).map(sorted))
 def test_counts_of_pages(lines):
     pages, ids, counted = map(np.array, zip(*lines, strict=True))
     expected = [len({page for page, own, counts in lines if counts and own == wanted}) for wanted in range(4)]
-    assert _count_pages(ids, pages, counted)[:4].tolist() == expected
+    assert count_pages(ids, pages, counted)[:4].tolist() == expected

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pyarrow as pa
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -66,6 +67,55 @@ def test_recurring_headings_and_warnings_inside_a_body_stay():
         assert clean(list(map(framed, bodies))) == bodies
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "For these reasons, the judgment of the district court is AFFIRMED.",
+        "AFFIRMED",
+        "We REVERSE and REMAND.",
+        "Conclusion\nThe petition for a writ of certiorari is denied.\nIt is so ordered.",
+        "Appeal dismissed with costs",
+        "3. 결론\n심판청구를 각하하기로 하여 주문과 같이 결정한다.\n재판관 김가나(재판장) 이다라",
+        "상고를 기각한다.",
+        "Do not take more than 4 g of paracetamol in 24 hours.\nAsk your doctor if symptoms last.",
+        "1일 4,000mg을 초과하여 복용하지 마십시오.",
+        "§ 12. Duty of care\n(a) A trustee shall act prudently;\n(b) the beneficiary may ask for accounts.",
+        "## Units\n| Unit | Meaning |\n| --- | --- |\n| bp | Basis point |",
+        "```",
+    ],
+)
+def test_stock_content_stays_while_the_frame_goes(content):
+    closing = [f"{body}\n{content}" for body in BODIES]
+    assert clean(list(map(framed, closing))) == closing
+
+
+def test_recurring_headings_and_tables_at_the_top_stay():
+    bodies = [f"# Judgment\n## Facts\n| Court | Appeals |\n{body}" for body in BODIES]
+    assert clean(list(map(framed, bodies))) == bodies
+
+
+def test_a_heading_goes_with_the_footer_that_it_heads():
+    assert clean([f"{body}\n## Stay in touch\n{FOOTER}" for body in BODIES]) == BODIES
+
+
+def test_a_passage_that_three_pages_quote_stays():
+    quoted = "No man is above the law.\nNone is below it."
+    pages = [quoted, *(f"{body}\n{quoted}" for body in BODIES[:3]), *map(prose, range(10, 16))]
+    assert clean(list(map(framed, pages))) == pages
+    statute = "Copyright in a work lasts for seventy years, and privacy for life."
+    assert clean([page.replace(quoted, statute) for page in pages])[1] == f"{BODIES[0]}\n{statute}"
+    assert clean(pages[:4])[0] == quoted
+
+
+def test_a_footer_in_any_words_goes_when_most_pages_have_it():
+    assert clean([f"{body}\nHerausgegeben vom Verein der Freunde des Hafens." for body in BODIES]) == BODIES
+
+
+def test_groups_are_compared_in_place_of_sites():
+    documents = batch(PAGES, site=["a.test"] * 5, site_group=[7, 7, 7, 8, None])
+    assert build(Lines).apply(documents).columns["text"].to_pylist() == BODIES[:3] + PAGES[3:]
+
+
 def test_lines_count_once_for_each_distinct_text():
     pages = PAGES[:2] * 5
     assert clean(pages) == pages
@@ -81,7 +131,7 @@ def test_a_page_of_boilerplate_alone_is_dropped():
     assert [failures(outcome, row) for row in range(3)] == [["only_boilerplate"], [], []]
 
 
-pieces = st.sampled_from(["Home", "Menu | Help", "Page 1", "Page 2", "", FOOTER, *BODIES])
+pieces = st.sampled_from(["Home", "Menu | Help", "Page 1", "Page 2", "", "## More", "AFFIRMED", FOOTER, *BODIES])
 
 
 @given(
