@@ -12,11 +12,11 @@ from lpdata.models.support.folder import checksum
 
 
 def compile_once(cache: Path, recipe: str, sources: Iterable[Path], write: Callable[[Path], None]) -> str:
-    """The file that `write` makes. `recipe` holds everything but the sources that its content depends on."""
+    """Return the file that `write` makes. Its content must depend only on `recipe` and on the sources."""
     digest = xxhash.xxh3_128(recipe.encode())
     for source in sources:
         if not source.exists():
-            raise InputError(f"{source} does not exist")
+            raise InputError(f"{source} does not exist: correct its path in the config")
         digest.update(os.fsencode(f"{source.name} {checksum(source)} "))
     target = cache / f"{digest.hexdigest()}.npy"
     if not target.exists():

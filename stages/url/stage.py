@@ -37,8 +37,11 @@ class UrlFilter(Stage[UrlFilterSettings]):
     columns: ClassVar = {"site": pa.string()}
 
     def prepare(self, cache: Path) -> UrlFilterSettings:
-        lists = {"blocklists": self.settings.blocklists, "allowlists": self.settings.allowlists}
-        compiled = {key: [self._compile(names, cache)] for key, names in lists.items() if names}
+        # A part of UT1 may lack some of the default categories, which nobody can have misspelt.
+        compiled = {
+            "blocklists": self._compile(self.settings.blocklists, cache, optional=UrlFilterSettings().categories),
+            "allowlists": self._compile(self.settings.allowlists, cache, optional=self.settings.categories),
+        }
         return self.settings.model_copy(update=compiled)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
@@ -49,11 +52,15 @@ class UrlFilter(Stage[UrlFilterSettings]):
         checks += [Check(f"{topic}_words", suspect & names_topic(urls, topic)) for topic in self.settings.word_rules]
         return Outcome(checks, {"site": sites_of(documents["url"])})
 
-    def _compile(self, names: Sequence[Asset], cache: Path) -> Asset:
-        sources, categories = [locate(name) for name in names], sorted(self.settings.categories)
-        return compile_once(
-            cache, f"addresses 1 {categories}", sources, lambda file: read_addresses(sources, categories).save(file)
-        )
+    def _compile(self, names: Sequence[Asset], cache: Path, optional: Sequence[str]) -> list[Asset]:
+        """Merge the lists into one file, if there are any."""
+        sources = [locate(name) for name in names]
+        categories = sorted(self.settings.categories)
+
+        def write(file: Path) -> None:
+            read_addresses(sources, categories, optional).save(file)
+
+        return [compile_once(cache, f"addresses 2 {categories} {optional}", sources, write)] if sources else []
 
     @cached_property
     def _blocked(self) -> AddressList:

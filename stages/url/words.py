@@ -23,7 +23,7 @@ class Vocabulary(NamedTuple):
 
 
 def _pattern(inside_words: str, whole_words: str) -> str:
-    """Understood alike by Python and by Arrow, whose engine has no look-behind."""
+    """Python and Arrow must both understand the pattern, and Arrow's engine has no look-behind."""
     return "|".join([*inside_words.split(), rf"\b(?:{'|'.join(whole_words.split())})\b"])
 
 
@@ -72,7 +72,8 @@ _NOT_A_LETTER = re.compile(r"[\d_]")
 
 def names_topic(urls: UrlParts, topic: Topic) -> Mask:
     vocabulary = _VOCABULARIES[topic]
-    hosts, paths = urls.hosts, pc.ascii_lower(urls.paths)
+    hosts = urls.hosts
+    paths = pc.ascii_lower(urls.paths)
     suspects = pc.or_(_may_hold(hosts, f"{vocabulary.in_host}|xn--"), _may_hold(paths, vocabulary.in_path))
     rows = pc.indices_nonzero(suspects)
     named = np.zeros(len(hosts), bool)

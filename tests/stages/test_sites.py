@@ -155,3 +155,34 @@ def test_ut1_folders_and_tarballs_give_the_chosen_categories(tmp_path):
         assert matches(read_addresses([source], ["adult"]), "a.test", "b.test/x", "c.test") == [True, True, False]
     with pytest.raises(InputError, match="gambling"):
         read_addresses([tarball], ["gambling"])
+
+
+@pytest.fixture(params=["folder", "tarball"])
+def mirror(request, tmp_path):
+    folder = tmp_path / "blacklists"
+    files = {"adult/domains.0": b"a.test\n", "adult/domains.1": b"b.test", "bank/domains.gz": gzip.compress(b"c.test")}
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    (folder / "porn").symlink_to("adult")
+    (folder / "gone").symlink_to("nowhere")
+    (folder / "shop").mkdir()
+    (folder / "shop/domains").symlink_to("../adult/domains.1")
+    with tarfile.open(tmp_path / "ut1.tar.gz", "w:gz") as archive:
+        archive.add(folder, "./blacklists")
+    return folder if request.param == "folder" else tmp_path / "ut1.tar.gz"
+
+
+@pytest.mark.parametrize(("category", "listed"), [("adult", "ab"), ("porn", "ab"), ("bank", "c"), ("shop", "b")])
+def test_ut1_links_and_parts_are_read(mirror, category, listed):
+    addresses = read_addresses([mirror], [category])
+    assert matches(addresses, "a.test", "b.test", "c.test") == [name in listed for name in "abc"]
+
+
+def test_a_category_that_would_block_nothing_is_refused(mirror, caplog):
+    with pytest.raises(InputError, match=r"\(adlut\): did you mean adult"):
+        read_addresses([mirror], ["bank", "adlut"])
+    with pytest.raises(InputError, match=r"\(gone\)"):
+        read_addresses([mirror], ["bank", "gone"])
+    assert matches(read_addresses([mirror], ["bank", "malware"], optional=["malware"]), "c.test") == [True]
+    assert "no malware" in caplog.text

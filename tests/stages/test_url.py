@@ -59,3 +59,11 @@ def test_an_edited_list_is_compiled_again(tmp_path):
 def test_a_missing_list_is_refused(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         build(UrlFilter, blocklists=[str(tmp_path / "absent")])
+
+
+def test_part_of_ut1_serves_the_default_categories_but_not_a_misspelt_one(tmp_path):
+    (tmp_path / "adult").mkdir()
+    (tmp_path / "adult/domains").write_text("a.test\n")
+    assert rules("https://a.test/", blocklists=[str(tmp_path)]) == ["blocklist"]
+    with pytest.raises(InputError, match="gamblng"):
+        build(UrlFilter, blocklists=[str(tmp_path)], categories=["adult", "gamblng"])

@@ -38,7 +38,7 @@ class AddressList:
 
     @classmethod
     def load(cls, file: Path) -> "AddressList":
-        """Mapped, not read: the workers of a machine share one copy."""
+        """The file is mapped into memory, so that the workers of a machine share one copy."""
         return cls(np.load(file, mmap_mode="r"))
 
     def save(self, file: Path) -> None:
@@ -49,7 +49,7 @@ class AddressList:
         return self.covers(*covering_keys(UrlParts.of(urls)))
 
     def covers(self, keys: Hashes, offsets: Offsets) -> Mask:
-        """`matches`, from the result of `covering_keys`, which several lists can share."""
+        """Do what `matches` does, from the result of `covering_keys`, which several lists can share."""
         if not len(self.keys):
             return np.zeros(len(offsets) - 1, bool)
         listed = self.keys[np.searchsorted(self.keys[:-1], keys)] == keys
@@ -57,7 +57,7 @@ class AddressList:
 
 
 def entry_keys(entries: pa.StringArray) -> tuple[Hashes, Mask]:
-    """The key of each entry of a list, and whether the entry is an address at all."""
+    """Return the key of each entry of a list, and whether the entry is an address at all."""
     written, paths = UrlParts.of(entries)
     written = pc.ascii_ltrim(written, "*.")
     hosts = without_www(written)
@@ -85,10 +85,11 @@ def _mask(flags: pa.BooleanArray) -> Mask:
 def _covering_keys(
     hosts: Bytes, host_bounds: Offsets, paths: Bytes, path_bounds: Offsets
 ) -> tuple[Hashes, Offsets, NDArray[np.int64]]:
-    """For a.b/c/d, the hashes of b and a.b, which are the domains, and then of a.b/, a.b/c and a.b/c/d."""
+    """For a.b/c/d, give the hashes of b and a.b, which are the domains, and then of a.b/, a.b/c and a.b/c/d."""
     urls = len(host_bounds) - 1
     keys = np.empty(host_bounds[-1] - host_bounds[0] + path_bounds[-1] - path_bounds[0] + 3 * urls, np.uint64)
-    offsets, domain_ends = np.zeros(urls + 1, np.int64), np.empty(urls, np.int64)
+    offsets = np.zeros(urls + 1, np.int64)
+    domain_ends = np.empty(urls, np.int64)
     count = 0
     for url in range(urls):
         state = NO_WORD

@@ -33,13 +33,13 @@ _BY_PATH = {
 
 
 def sites_of(urls: pa.Array) -> pa.StringArray:
-    """Each URL's registered domain in Punycode, or its publisher's part of a platform. Null without a host."""
+    """A URL's site is its registered domain in Punycode, its publisher's part of a platform, or null without a host."""
     hosts, paths = UrlParts.of(urls)
     return pa.array(map(_site, without_www(hosts).to_pylist(), paths.to_pylist()), pa.string(), size=len(urls))
 
 
 def is_shared(host: str) -> bool:
-    """Whether the host's subdomains belong to different publishers, as with `gov.uk` or `tistory.com`."""
+    """Tell whether the host's subdomains belong to different publishers, as with `gov.uk` or `tistory.com`."""
     return not _suffix_list()(host).domain
 
 
