@@ -53,8 +53,8 @@ def printed(*arguments):
     return [json.loads(line) for line in succeeded(run_kit.lpdata(*arguments)).stdout.splitlines()]
 
 
-def without_failed(line):
-    return {name: value for name, value in line.items() if name != "failed"}
+def labels_and_scores(line):
+    return {name: value for name, value in line.items() if name not in ("source_id", "failed")}
 
 
 def numbered_page(number):
@@ -100,7 +100,7 @@ def test_extract_gives_what_the_command_prints(tmp_path):
         (b"", None, "extract/empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", None, "extract/binary"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "image/png", "read/not_html"),
-        (b"<p>" * 6_000_000, None, "read/too_large"),
+        (b"<p>" * 6_000_000, None, "extract/too_large"),
     ],
     ids=["empty", "binary", "image", "huge"],
 )
@@ -125,7 +125,7 @@ def test_forked_processes_get_their_own_pages():
 def test_score_gives_what_the_command_prints(tmp_path):
     lines = printed("score", write_rows(tmp_path / "rows.jsonl", dict(zip(URLS, TEXTS, strict=True))))
     scores = lpdata.score(TEXTS)
-    assert scores.drop_columns("failed").to_pylist() == [pytest.approx(without_failed(line)) for line in lines]
+    assert scores.drop_columns("failed").to_pylist() == [pytest.approx(labels_and_scores(line)) for line in lines]
     assert scores["failed"].to_pylist() == [line["failed"] for line in lines]
     assert [line["language"] for line in lines] == ["en", "ko", "de", None, None]
     assert lines[-1]["failed"] == ["read/no_text"]
@@ -143,6 +143,7 @@ def test_score_gives_what_the_command_prints(tmp_path):
         lambda texts: pa.record_batch({"text": texts}),
         lambda texts: pd.DataFrame({"text": texts}),
         lambda texts: {"text": texts},
+        lambda texts: pa.table({"text": pa.array(texts, pa.binary())}),
     ],
 )
 def test_every_form_of_the_same_texts_gets_the_same_scores(form):
@@ -160,6 +161,19 @@ def test_a_table_keeps_its_columns_and_its_text():
     scored = lpdata.score(pa.table({"id": [5], "language": ["xx"], "text": [text]}))
     assert scored.column_names == ["id", "text", *lpdata.score([]).column_names]
     assert scored.select(["id", "text", "language"]).to_pylist() == [{"id": 5, "text": text, "language": "en"}]
+
+
+def test_a_tables_text_may_have_another_name():
+    scored = lpdata.score(pa.table({"body": TEXTS}), settings={"input.text": "body"})
+    assert scored.drop_columns("body") == lpdata.score(TEXTS)
+
+
+@pytest.mark.parametrize("command", ["extract", "score"])
+def test_a_command_names_each_loose_file(tmp_path, command):
+    (tmp_path / "a.html").write_text(site_page(ENGLISH))
+    (tmp_path / "b.txt").write_text(TEXTS[1])
+    lines = printed(command, tmp_path)
+    assert [(line["source_id"], line["language"]) for line in lines] == [("a.html", "en"), ("b.txt", "ko")]
 
 
 def test_settings_take_python_values_and_win_over_the_file(tmp_path):
@@ -197,6 +211,7 @@ def test_models_are_reused_until_the_config_or_a_list_changes(tmp_path):
         (lambda: lpdata.score(["text", 5]), "document 2 is of type int"),
         (lambda: lpdata.score(Path("rows.jsonl")), "lpdata.score takes texts"),
         (lambda: lpdata.score(pa.table({"body": ["text"]})), "no column named 'text'"),
+        (lambda: lpdata.score({"text": [5]}), "holds int64, not text"),
         (lambda: lpdata.score({"text": 5}), "cannot read this dict as a table"),
         (lambda: lpdata.score("text", workers=0), "at least 1"),
         (lambda: lpdata.score("text", settings={"quality.min_scor": 1}), "did you mean quality.min_score"),
@@ -219,7 +234,7 @@ def test_a_dataframe_keeps_its_columns_and_gets_the_scores_of_a_table(spark):
     assert found == [own | scores for own, scores in zip(own_columns, lpdata.score(TEXTS).to_pylist(), strict=True)]
     with pytest.raises(lpdata.InputError, match="no column named 'text'"):
         lpdata.score(frame.drop("text"))
-    with pytest.raises(lpdata.InputError, match="holds int; cast it"):
+    with pytest.raises(lpdata.InputError, match="holds integer; cast it"):
         lpdata.score(frame.selectExpr("id as text"))
 
 

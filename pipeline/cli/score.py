@@ -11,5 +11,6 @@ def command(
     from lpdata.pipeline.scoring.scores import DocumentScorer
 
     config = load_config(config_file, overrides)
-    for scores in DocumentScorer(config).stream(read_files(inputs, config, print_damage), workers):
+    records = read_files(inputs, config, print_damage)
+    for scores in DocumentScorer(config).stream(records, workers, beside=["source_id"]):
         print_lines(scores.to_pylist())

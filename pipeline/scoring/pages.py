@@ -21,6 +21,9 @@ from lpdata.stages.language import Language
 @dataclass(frozen=True)
 class Page:
     url: str | None
+    source_id: str | None
+    """The command gives a row's own id here, or the path of a loose file."""
+
     text: str | None
     """This is the main text, as light Markdown. It is None when there is an `error`."""
 
@@ -36,6 +39,7 @@ class Page:
 _PAGE = pa.schema(
     {
         "url": pa.string(),
+        "source_id": pa.string(),
         "text": pa.string(),
         "title": pa.string(),
         "published_at": pa.timestamp("us", "UTC"),

@@ -9,15 +9,16 @@ import pyarrow.compute as pc
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.inputs.readers import media
-from lpdata.pipeline.inputs.readers.rows import MAX_RECORD_BYTES, Row, batches
-from lpdata.pipeline.inputs.readers.tables import Table, no_text_column
+from lpdata.pipeline.inputs.readers.parquet import arrow_rows, wanted_columns
+from lpdata.pipeline.inputs.readers.rows import Row, batches
 from lpdata.pipeline.inputs.settings import InputSettings
 from lpdata.pipeline.inputs.shards import read_shards
 from lpdata.pipeline.inputs.sources import find_shards
 from lpdata.pipeline.storage import Storage
 
 _NO_DOCUMENT = pa.array(["http_status", "not_html"])
-_ROWS_AT_A_TIME = 128
+_ROWS_AT_A_TIME = 256
+_TABLE = "the table"
 
 
 def read_files(
@@ -32,32 +33,22 @@ def read_files(
 
 
 def read_body(body: bytes, url: str | None, content_type: str | None) -> pa.RecordBatch:
-    payload = memoryview(body)
-    media_type = media.media_type(payload, content_type or media.HTML)
-    row = Row(0, url=url, media_type=media_type, content_type=content_type)
-    if media_type not in (media.HTML, media.PDF):
-        row = row._replace(unusable="not_html")
-    elif len(payload) > MAX_RECORD_BYTES:
-        row = row._replace(unusable="too_large")
-    else:
-        row = row._replace(payload=payload)
+    """A body of no declared type is taken for a page, unless it starts as a PDF does."""
+    row = Row(0, url=url).with_body(memoryview(body), content_type, "" if content_type else media.HTML)
     return next(batches(iter([row])))
 
 
 def read_texts(texts: Any) -> Iterator[pa.RecordBatch]:
     if isinstance(texts, pa.Array | pa.ChunkedArray):
-        return read_table(pa.table({"text": texts}))
+        return read_table(pa.table({"text": texts}), InputSettings())
     is_many = isinstance(texts, Iterable) and not isinstance(texts, str | bytes)
     return batches(_text_rows(texts if is_many else [texts]))
 
 
-def read_table(table: pa.Table) -> Iterator[pa.RecordBatch]:
-    if "text" not in table.column_names:
-        raise no_text_column("the table", table.column_names, InputSettings())
-    needed = table.select([name for name in ("text", "url", "truncated") if name in table.column_names])
-    rows = (values for batch in needed.to_batches(_ROWS_AT_A_TIME) for values in batch.to_pylist())
-    reader = Table("the table", InputSettings())
-    return batches(reader.row(number, values) for number, values in enumerate(rows, 1))
+def read_table(table: pa.Table, settings: InputSettings) -> Iterator[pa.RecordBatch]:
+    wanted_columns(table.schema, _TABLE, settings)  # This refuses a table without text, even if it has no rows.
+    rows = (row for batch in table.to_batches(_ROWS_AT_A_TIME) for row in arrow_rows(batch, _TABLE, settings))
+    return batches(rows, list(settings.carried))
 
 
 def _text_rows(texts: Iterable[object]) -> Iterator[Row]:

@@ -45,7 +45,7 @@ class Scorer:
 
     def measure(self, records: pa.RecordBatch) -> Measured:
         """A record stops being measured only when it has no text, or is in a language that is not kept."""
-        documents = conform(records, _COLUMNS)
+        documents = conform(records, pa.unify_schemas([_COLUMNS, records.schema]))
         measurable = is_null(documents["unusable"])
         reasons = documents["unusable"].to_numpy(zero_copy_only=False)
         checks = [("read", Check(rule, reasons == rule)) for rule in sorted(set(reasons[~measurable]))]
@@ -73,10 +73,11 @@ def scoring_steps(config: Config) -> list[Step]:
 
 def failed_rules(checks: Sequence[tuple[str, Check]], documents: int) -> list[list[str]]:
     """List each document's failed checks as `stage/rule`."""
+    names = [f"{stage}/{check.rule}" for stage, check in checks]
+    verdicts = np.array([check.failed for _, check in checks], np.bool_).reshape(len(checks), documents)
     failed: list[list[str]] = [[] for _ in range(documents)]
-    for stage, check in checks:
-        for row in np.flatnonzero(check.failed).tolist():
-            failed[row].append(f"{stage}/{check.rule}")
+    for position, row in np.argwhere(verdicts).tolist():
+        failed[row].append(names[position])
     return failed
 
 

@@ -10,7 +10,7 @@ from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Step
 from lpdata.pipeline.recipe import STAGES
 from lpdata.pipeline.records.batches import conform, with_columns
-from lpdata.pipeline.records.schema import DOCUMENT, SCORES
+from lpdata.pipeline.records.schema import DOCUMENT, SCORES, subset
 from lpdata.pipeline.scoring.reading import read_table, read_texts
 from lpdata.pipeline.scoring.scorer import Scorer, failed_rules, scoring_steps
 from lpdata.pipeline.scoring.workers import map_batches
@@ -28,6 +28,7 @@ class DocumentScorer:
     def __init__(self, config: Config) -> None:
         self.steps = scoring_steps(config)
         self.schema = _schema(self.steps)
+        self.input_settings = config.input
         self._scorer = Scorer(self.steps)
         self._has_plugins = bool(config.plugins)
 
@@ -37,13 +38,18 @@ class DocumentScorer:
         if not is_table:
             return pa.Table.from_batches(self.stream(read_texts(documents), workers), self.schema)
         table = _as_table(documents)
-        return with_scores(table, pa.Table.from_batches(self.stream(read_table(table), workers), self.schema))
+        return with_scores(
+            table, pa.Table.from_batches(self.stream(read_table(table, self.input_settings), workers), self.schema)
+        )
 
-    def stream(self, batches: Iterable[pa.RecordBatch], workers: int | None) -> Iterator[pa.RecordBatch]:
-        """Yield a row of `schema` for each record, in order."""
+    def stream(
+        self, batches: Iterable[pa.RecordBatch], workers: int | None, beside: Sequence[str] = ()
+    ) -> Iterator[pa.RecordBatch]:
+        """Yield a row for each record, in order. It has the record's columns named in `beside`, and its scores."""
+        schema = pa.schema([*subset(DOCUMENT, beside), *self.schema])
         if workers is None and self._has_plugins:
             workers = 1  # A plugin may use a library that hangs after a fork, as OpenMP does.
-        return map_batches(lambda records: scores_of(records, self._scorer, self.schema), batches, workers)
+        return map_batches(lambda records: scores_of(records, self._scorer, schema), batches, workers)
 
 
 def scores_of(records: pa.RecordBatch, scorer: Scorer, schema: pa.Schema) -> pa.RecordBatch:

@@ -15,13 +15,14 @@ from itertools import chain, cycle
 import pyarrow as pa
 
 from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.inputs.readers.rows import MAX_FILE_BYTES
 from lpdata.pipeline.records.batches import cut
 
 Function = Callable[[pa.RecordBatch], pa.RecordBatch]
 
 SECONDS_ALONE = 0.25  # Workers take about this long to start, so a shorter job is done without them.
 _TEXT_BYTES = 2 << 20  # This much text takes about as long as a reader's batch of pages.
-_SLOT_BYTES = 128 << 20  # A reader's batch is far smaller, and the system backs only the part that is used.
+_SLOT_BYTES = 2 * MAX_FILE_BYTES  # Any batch fits, and the system backs only the part that is used.
 
 _function: Function
 _slots: Sequence[mmap.mmap]
