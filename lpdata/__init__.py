@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __all__ = [
     "Asset",
     "Check",
+    "ExportManifest",
     "InputError",
     "LpdataError",
     "Manifest",
@@ -18,22 +19,25 @@ __all__ = [
     "Stage",
     "at_least",
     "at_most",
+    "export",
     "extract",
     "run",
     "score",
 ]
 
 if TYPE_CHECKING:
-    from lpdata.api import extract, run, score
+    from lpdata.api import export, extract, run, score
     from lpdata.models.support.errors import InputError, LpdataError
     from lpdata.pipeline.corpus.manifest import Manifest
+    from lpdata.pipeline.export import ExportManifest
     from lpdata.pipeline.scoring.pages import Page
     from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage, at_least, at_most
 else:  # A type checker that saw `__getattr__` would accept any misspelt name.
     _NAMES_BY_MODULE = {
-        "lpdata.api": ("extract", "run", "score"),
+        "lpdata.api": ("export", "extract", "run", "score"),
         "lpdata.models.support.errors": ("InputError", "LpdataError"),
         "lpdata.pipeline.corpus.manifest": ("Manifest",),
+        "lpdata.pipeline.export": ("ExportManifest",),
         "lpdata.pipeline.scoring.pages": ("Page",),
         "lpdata.stages.base": ("Asset", "Check", "Outcome", "Settings", "Stage", "at_least", "at_most"),
     }

@@ -3,11 +3,13 @@
 import logging
 import os
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pyarrow as pa
 
+from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.runner import plan, run_dump
@@ -21,6 +23,8 @@ from lpdata.pipeline.storage import Storage, absolute
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
+
+    from lpdata.pipeline.export import ExportManifest
 
 logging.getLogger("lpdata").addHandler(logging.NullHandler())
 
@@ -106,7 +110,79 @@ def run(
         progress: Show progress on stderr.
     """
     loaded = config_from(config, settings)
-    corpus = Corpus(absolute(os.fspath(output)), Storage(loaded.storage))
+    corpus = _corpus_at(output, loaded)
     locations = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     request = plan([os.fspath(location) for location in locations], corpus, loaded, dump, limit, replace)
     return run_dump(request, corpus, master, Progress(silent=not progress))
+
+
+def export(
+    corpus: Location,
+    output: Location,
+    *,
+    format: Literal["jsonl", "parquet"] = "jsonl",
+    languages: str | Sequence[str] | None = None,
+    domains: str | Sequence[str] | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    words: int | None = None,
+    tokens: int | None = None,
+    best: float | None = None,
+    mix: Mapping[str, float] | None = None,
+    max_site_share: float | None = None,
+    validation: float | None = None,
+    seed: int = 0,
+    shard_words: int | None = None,
+    config: ConfigSource = None,
+    settings: Changes = None,
+    master: str | None = None,
+    replace: bool = False,
+    progress: bool = False,
+) -> "ExportManifest":
+    """Write a training set from a corpus, and return its manifest, whose `warnings` say what could not be met.
+
+    Args:
+        corpus: The output folder of `run`.
+        output: A new or empty folder, on disk or at `s3://`.
+        format: The format of the shards.
+        languages: The languages to take. By default all are taken.
+        domains: The domains to take. By default all but `other` are taken.
+        since: The first day of publication to take.
+        until: The last day of publication to take.
+        words: Take the best documents, up to this many words.
+        tokens: Take the best documents, up to this many tokens.
+        best: Take the best documents, up to this share of the words.
+        mix: Shares of domains or languages, such as `{"law": 0.5, "ko": 0.2}`.
+        max_site_share: The most that one site may give of a language and domain.
+        validation: Set aside whole sites with about this share of the export.
+        seed: This decides the order, the validation sites and ties.
+        shard_words: How many words go into a file.
+        config: A YAML file, of which only the `storage` settings are used.
+        settings: Further changes to those settings.
+        master: The Spark master, if you have no session running. By default Spark uses every core of this machine.
+        replace: Overwrite an earlier export in `output`.
+        progress: Show progress on stderr.
+    """
+    from lpdata.pipeline import export as exporting  # It imports PySpark, which `extract` and `score` can do without.
+
+    choice = exporting.ExportSettings.of(
+        format=format,
+        languages=languages,
+        domains=domains,
+        since=since,
+        until=until,
+        words=words,
+        tokens=tokens,
+        best=best,
+        mix=mix,
+        max_site_share=max_site_share,
+        validation=validation,
+        seed=seed,
+        shard_words=shard_words,
+    )
+    stored = _corpus_at(corpus, config_from(config, settings))
+    return exporting.export(stored, os.fspath(output), choice, master, replace, Progress(silent=not progress))
+
+
+def _corpus_at(folder: Location, config: Config) -> Corpus:
+    return Corpus(absolute(os.fspath(folder)), Storage(config.storage))

@@ -1,3 +1,4 @@
+import inspect
 import json
 import multiprocessing
 import os
@@ -13,11 +14,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pyspark
 import pytest
 
 import lpdata
 from lpdata.models.support.folder import locate
+from lpdata.pipeline.export import ExportSettings
 from lpdata.pipeline.scoring.reuse import scorer_for
 from lpdata.pipeline.scoring.scores import DocumentScorer
 from scripts.sample import Page, write_warc
@@ -73,6 +76,7 @@ def test_the_guides_examples_hold_and_print_nothing(demo_crawl, tmp_path, monkey
     exec("\n".join(examples("python.md")), names)
     assert {row["domain"] for row in run_kit.corpus_of(tmp_path / "out")} == {"finance", "law", "medical"}
     assert names["manifest"].kept == run_kit.manifest_of(tmp_path / "out")["kept"]
+    assert names["training_set"].documents == pq.read_table(tmp_path / "set/train").num_rows
     assert capfd.readouterr() == ("", "")
 
 
@@ -84,6 +88,10 @@ def test_importing_the_package_loads_no_library():
 def test_every_public_name_exists():
     assert all(getattr(lpdata, name).__name__ for name in dir(lpdata))
     assert not hasattr(lpdata, "scoer")
+
+
+def test_export_takes_every_option_of_the_command():
+    assert inspect.signature(lpdata.export).parameters.keys() >= ExportSettings.model_fields.keys()
 
 
 def test_extract_gives_what_the_command_prints(tmp_path):

@@ -12,7 +12,19 @@ import typer
 from lpdata.models.support.errors import LpdataError
 from lpdata.pipeline.cli import uniblock
 
-COMMANDS = ("run", "sync", "estimate", "explain", "report", "remove", "extract", "score", "label", "evaluate")
+COMMANDS = (
+    "run",
+    "sync",
+    "export",
+    "estimate",
+    "explain",
+    "report",
+    "remove",
+    "extract",
+    "score",
+    "label",
+    "evaluate",
+)
 MODELS = ("extractor", "language", "uniblock", "quality", "domain")
 
 
