@@ -3,8 +3,8 @@
 #
 #   scripts/pack_environment.sh ARCHIVE [PIP_REQUIREMENT...]
 #
-# PYTHON names the environment that lpdata is installed in (.venv by default). The archive gets the same versions,
-# and links to the same interpreter. It holds no PySpark, because the cluster's Spark brings its own.
+# PYTHON names the Python that lpdata is installed in (.venv's by default). The archive gets the same versions,
+# and links to the same interpreter. It holds the hub extra, for the tokenizer, but no PySpark: the cluster brings that.
 set -euo pipefail
 
 archive="${1:?usage: pack_environment.sh ARCHIVE [PIP_REQUIREMENT...]}"
@@ -19,11 +19,16 @@ echo "Installing into a new environment" >&2
 # From a copy, since setuptools would pack whatever an earlier build left in build/.
 mkdir "$scratch/source"
 cp -R "$checkout"/{pyproject.toml,README.md,lpdata,pipeline,stages,models,conf} "$scratch/source"
-"$python" -m pip list --disable-pip-version-check --format freeze --exclude lpdata >"$scratch/versions.txt"
+"$python" -m pip list --disable-pip-version-check --format freeze --exclude lpdata >"$scratch/installed.txt"
+# What is not installed, as the hub extra may not be, gets the project's pinned version.
+awk -F== '!seen[tolower($1)]++' "$scratch/installed.txt" "$checkout/constraints.txt" >"$scratch/versions.txt"
 "$python" - "$checkout/pyproject.toml" >"$scratch/requirements.txt" <<'PYTHON'
 import sys, tomllib
 with open(sys.argv[1], "rb") as file:
-    print(*(name for name in tomllib.load(file)["project"]["dependencies"] if "pyspark" not in name), sep="\n")
+    project = tomllib.load(file)["project"]
+for name in project["dependencies"] + project["optional-dependencies"]["hub"]:
+    if "pyspark" not in name:
+        print(name)
 PYTHON
 "$python" -m venv --without-pip "$scratch/environment"
 install=("$python" -m pip --python "$packed" install --quiet --disable-pip-version-check)

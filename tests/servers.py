@@ -1,6 +1,8 @@
 """Servers on loopback: a web server with faults on demand, Common Crawl's layout on it, and two kinds of S3."""
 
+import base64
 import gzip
+import hashlib
 import json
 import logging
 import os
@@ -17,7 +19,7 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import boto3
 
@@ -76,6 +78,7 @@ class Request(NamedTuple):
     path: str
     range: str | None
     time: float
+    headers: dict[str, str]
 
 
 class FaultyServer(ThreadingHTTPServer):
@@ -110,8 +113,9 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def respond(self):
-        server, path = self.server, unquote(urlsplit(self.path).path).lstrip("/")
-        server.requests.append(Request(self.command, path, self.headers["Range"], time.monotonic()))
+        server = self.server
+        path = unquote(urlsplit(self.path).path).lstrip("/")
+        server.requests.append(Request(self.command, path, self.headers["Range"], time.monotonic(), dict(self.headers)))
         sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
         fault = server.faults[path].popleft() if server.faults[path] else server.always.get(path, Fault())
         if fault.stall:
@@ -179,8 +183,23 @@ class Relay(FaultyServer):
         super().__init__()
         self._port = server.port
         self.hidden_headers = set()
+        self.allowed_prefix = None  # as in a policy that allows `PREFIX*` alone, for listings too
+        self.needs_content_md5 = False
 
     def answer(self, request, path, sent):
+        query = parse_qs(urlsplit(request.path).query, keep_blank_values=True)
+        md5 = base64.b64encode(hashlib.md5(sent).digest()).decode()
+        if self.needs_content_md5 and "delete" in query and request.headers["Content-MD5"] != md5:
+            return _s3_error(request, 400, "MissingContentMD5")
+        if self.allowed_prefix is None or "delete" in query:
+            return self._forward(request, sent)
+        key = path.partition("/")[2] or query.get("prefix", [""])[0]
+        if not key.startswith(self.allowed_prefix):
+            return _s3_error(request, 403, "AccessDenied")
+        answer = self._forward(request, sent)
+        return _s3_error(request, 403, "AccessDenied") if answer[0] == 404 else answer
+
+    def _forward(self, request, sent):
         hidden = {"Expect", *self.hidden_headers}
         headers = {name: value for name, value in request.headers.items() if name not in hidden}
         upstream = HTTPConnection(HOST, self._port)
@@ -189,6 +208,27 @@ class Relay(FaultyServer):
             body = reply.read()
         headers = {name: value for name, value in reply.getheaders() if name != "Transfer-Encoding"}
         return reply.status, {"Content-Length": len(body)} | headers, body
+
+
+def _s3_error(request, status, code):
+    body = b"" if request.command == "HEAD" else f"<Error><Code>{code}</Code></Error>".encode()
+    return status, {"Content-Length": len(body)}, body
+
+
+class InstanceMetadata(WebServer):
+    """Hands out the test credentials as a machine's role."""
+
+    ROLES = "latest/meta-data/iam/security-credentials/"
+
+    def __init__(self):
+        super().__init__()
+        role = {
+            "AccessKeyId": CREDENTIALS["AWS_ACCESS_KEY_ID"],
+            "SecretAccessKey": CREDENTIALS["AWS_SECRET_ACCESS_KEY"],
+            "Token": "session",
+            "Expiration": "2999-01-01T00:00:00Z",
+        }
+        self.files = {"latest/api/token": b"token", self.ROLES: b"role", f"{self.ROLES}role": json.dumps(role).encode()}
 
 
 class S3Server:

@@ -48,16 +48,17 @@ def find_shards(
         raise InputError(f"the limit must be at least 1 shard, not {limit}")
     if not inputs:
         raise InputError("no input was given")
+    output = exclude and absolute(exclude)
     crawls: set[str] = set()
     shards: list[Shard] = []
     for given in inputs:
         if given.startswith("cc:"):
-            crawl = resolve_crawl(given.removeprefix("cc:"), storage, commoncrawl)
+            crawl = resolve_crawl(given.removeprefix("cc:"), storage, commoncrawl, output)
             crawls.add(crawl)
             base = absolute(commoncrawl.base_url)
             found = [Shard(f"{base}/{path}", path, None, None) for path in list_warc_paths(crawl, storage, commoncrawl)]
         else:
-            found = _shards_at(absolute(given), storage, commoncrawl, exclude and absolute(exclude))
+            found = _shards_at(absolute(given), storage, commoncrawl, output)
         if not found:
             raise InputError(f"{redact(given)} holds no input files")
         shards += found

@@ -30,7 +30,8 @@ def absolute(address: str) -> str:
     match = SCHEME.match(address)
     if not match:
         return os.path.abspath(os.path.expanduser(address))  # noqa: PTH100, PTH111  pathlib keeps "..", or follows links
-    scheme, rest = match[1].lower(), address[match.end() :]
+    scheme = match[1].lower()
+    rest = address[match.end() :]
     if scheme == "file" and rest.startswith(("/", "localhost/")):
         return absolute(unquote(rest.removeprefix("localhost")))
     if scheme in ("s3", "s3a") and USER_INFO.match(rest):
@@ -43,7 +44,7 @@ def absolute(address: str) -> str:
 
 
 def redact(address: str) -> str:
-    """The address without user info or query, fit for a log or a manifest."""
+    """Return the address without user info or query, fit for a log or a manifest."""
     match = SCHEME.match(address)
     if not match:
         return address

@@ -4,6 +4,7 @@ import os
 import socket
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from importlib.metadata import version
 from typing import BinaryIO, NamedTuple, Protocol
 
 from lpdata.models.support.errors import LpdataError
@@ -40,6 +41,11 @@ class Backend(Source, Protocol):
     def delete(self, address: str) -> None: ...
     def delete_folder(self, folder: str) -> None: ...
     def lock(self, folder: str) -> AbstractContextManager[Lock]: ...
+
+
+def user_agent() -> str:
+    """With a version in it, a server's operators can block one faulty release and not all of them."""
+    return f"lpdata/{version('lpdata')}"
 
 
 def this_process() -> str:

@@ -38,11 +38,11 @@ class Response:
 
 
 Request = Callable[[str | None], Response]
-"""Makes one attempt at a GET with the given Range header."""
+"""A request makes one attempt at a GET with the given Range header."""
 
 
 def changed(address: str) -> LpdataError:
-    return LpdataError(f"{redact(address)} changed while it was being read")
+    return LpdataError(f"{redact(address)} changed while it was being read; run the command again")
 
 
 def open_download(
@@ -66,11 +66,13 @@ class Download(io.RawIOBase):
         self._response: Response | None = None
         self._request = request
         self._breaks: tuple[type[Exception], ...] = (urllib3.exceptions.HTTPError, OSError, *breaks)
-        self._address, self._settings = address, settings
+        self._address = address
+        self._settings = settings
         self._position = 0
         self._window = range(0)  # the last range asked for
-        self._response = first = retry(partial(request, None), "read", address, settings)
-        self.size, self._version = first.size, first.version
+        self._response = retry(partial(request, None), "read", address, settings)
+        self.size = self._response.size
+        self._version = self._response.version
         self._streamed_to = 0  # how far the file has been read without a jump
 
     def readable(self) -> bool:

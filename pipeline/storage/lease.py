@@ -33,7 +33,8 @@ class Claim(NamedTuple):
 
 class Lease:
     def __init__(self, client: S3Client, folder: str) -> None:
-        self._client, self._folder = client, folder
+        self._client = client
+        self._folder = folder
         self._address = join(folder, LOCK_NAME)
         self._seconds = client.settings.lease_seconds
         self._token = secrets.token_hex(16)
@@ -57,7 +58,7 @@ class Lease:
                 self._write(seconds=0)
 
     def verify(self) -> None:
-        """Renews the lease, so a whole one lies ahead on return."""
+        """Renew the lease, so that a whole one lies ahead on return."""
         if not self._claim():
             raise lock_lost(self._folder)
 
@@ -93,7 +94,7 @@ class Lease:
         return retry(lambda: self._write(self._seconds), "lock", self._folder, self._client.settings)
 
     def _write(self, seconds: float) -> bool:
-        """One attempt to replace the object as last seen. False if someone else has written it."""
+        """Make one attempt to replace the object as last seen. Return False if someone else has written it."""
         with self._writing:
             while not self._lost:
                 condition = {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"}

@@ -20,6 +20,7 @@ from lpdata.pipeline.storage.backend import LOCK_NAME, Children, Entry, Lock, in
 UNFINISHED = ".lpdata-unfinished-"
 BUFFER_BYTES = 1 << 17
 DELETE_SECONDS = 60
+NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EINVAL)
 MISSING = (FileNotFoundError, NotADirectoryError)
 
 
@@ -81,7 +82,7 @@ class LocalDisk:
                 if overwrite:
                     temporary.replace(target)
                 else:
-                    target.hardlink_to(temporary)
+                    _rename_unless_taken(temporary, target)
                 _sync_folder(target.parent)
         finally:
             file.close()  # first, so that a failed stream's buffer is never flushed
@@ -137,7 +138,8 @@ class LocalDisk:
 
 class _FileLock:
     def __init__(self, path: Path, locked: os.stat_result) -> None:
-        self._path, self._locked = path, locked
+        self._path = path
+        self._locked = locked
 
     def verify(self) -> None:
         if not (self._path.exists() and os.path.samestat(self._path.stat(), self._locked)):
@@ -145,7 +147,7 @@ class _FileLock:
 
 
 class _ExplainedFile(io.FileIO):
-    """Leaves its descriptor open, since wrappers such as TextIOWrapper close the stream before it is committed."""
+    """This leaves its descriptor open, since wrappers such as TextIOWrapper close the stream before it is committed."""
 
     def __init__(self, descriptor: int, address: str) -> None:
         super().__init__(descriptor, "wb", closefd=False)
@@ -158,6 +160,18 @@ class _ExplainedFile(io.FileIO):
 
 def _entry(address: str, status: os.stat_result) -> Entry:
     return Entry(address, status.st_size, str(status.st_mtime_ns))
+
+
+def _rename_unless_taken(temporary: Path, target: Path) -> None:
+    """A hard link does this in one step. Mounted buckets have none, so there a rival may win between the two steps."""
+    try:
+        target.hardlink_to(temporary)
+    except OSError as error:
+        if error.errno not in NO_HARD_LINKS:
+            raise
+        if target.exists():
+            raise FileExistsError(errno.EEXIST, "Another writer was first", str(target)) from None
+        temporary.replace(target)
 
 
 def _leads_back(link: Path) -> bool:

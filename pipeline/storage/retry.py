@@ -1,4 +1,4 @@
-"""Patience with a service that is down, and restraint towards one that is shared."""
+"""Retry a request to a service that is down, and limit the rate of requests to one that is shared."""
 
 import logging
 import random
@@ -12,8 +12,8 @@ from lpdata.pipeline.storage.addresses import redact
 from lpdata.pipeline.storage.settings import StorageSettings
 
 Result = TypeVar("Result")
-FIRST_PAUSE_SECONDS = 0.1
-LONGEST_PAUSE_SECONDS = 20.0
+LEAST_PAUSE_SECONDS = 1.0  # Common Crawl asks for at most one retry a second
+LONGEST_PAUSE_SECONDS = 64.0
 QUIET_SECONDS = 3.0  # a shorter hiccup is not worth a line in the log
 
 log = logging.getLogger(__name__)
@@ -34,34 +34,41 @@ class ThrottledError(TransientError):
 
 def retry(attempt: Callable[[], Result], action: str, address: str, settings: StorageSettings) -> Result:
     """Repeat the attempt, with growing pauses, until it succeeds or patience runs out."""
-    first_failure, pause, warned = None, FIRST_PAUSE_SECONDS, False
+    first_failure = None
+    pause = LEAST_PAUSE_SECONDS
+    has_warned = False
     while True:
         try:
             return attempt()
+        except ThrottledError as error:
+            cause = str(error)
+            patience = settings.throttled_patience_seconds
+            asked_pause = error.retry_after
         except TransientError as error:
-            cause, patience, least_pause = str(error), settings.patience_seconds, 0.0
-            if isinstance(error, ThrottledError):
-                patience, least_pause = settings.throttled_patience_seconds, error.retry_after
+            cause = str(error)
+            patience = settings.patience_seconds
+            asked_pause = 0
         first_failure = first_failure or time.monotonic()
         waited = time.monotonic() - first_failure
         if waited >= patience:
             raise LpdataError(f"cannot {action} {redact(address)}: {cause} (tried for {waited:.0f} s)")
-        if waited >= QUIET_SECONDS and not warned:
+        if waited >= QUIET_SECONDS and not has_warned:
             log.warning("Cannot %s %s: %s. Trying for up to %.0f s.", action, redact(address), cause, patience)
-            warned = True
-        time.sleep(min(max(jitter.uniform(pause / 2, pause), least_pause), patience - waited))
-        pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+            has_warned = True
+        chosen_pause = max(jitter.uniform(pause, 2 * pause), asked_pause)
+        time.sleep(max(min(chosen_pause, patience - waited), LEAST_PAUSE_SECONDS))
+        pause = min(2 * pause, LONGEST_PAUSE_SECONDS / 2)
 
 
 def root_cause(error: BaseException) -> str:
-    """What the socket said. The HTTP libraries' own messages quote the address, with any secret in it."""
+    """Return what the socket said. The HTTP libraries' own messages quote the address, with any secret in it."""
     while inner := error.__cause__ or error.__context__:
         error = inner
     return (isinstance(error, OSError) and error.strerror) or type(error).__name__
 
 
 class RateLimit:
-    """Spaces out one process's requests, so that all the workers together keep to the rate."""
+    """This spaces out one process's requests, so that all the workers together keep to the rate."""
 
     def __init__(self, requests_per_second: float, workers: int) -> None:
         self._interval = workers / requests_per_second

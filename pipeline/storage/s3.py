@@ -83,7 +83,7 @@ class S3:
         return Response.parse(reply["Body"], reply["ResponseMetadata"]["HTTPHeaders"])
 
     def _pages(self, folder: str, **arguments: str) -> Iterator[Any]:
-        """Not boto3's paginator, which cannot go on after a failed request."""
+        """This stands in for boto3's paginator, which cannot go on after a failed request."""
         bucket, prefix = split(join(folder, ""))
         while True:
             page = self._client.call("list", folder, "list_objects_v2", Bucket=bucket, Prefix=prefix, **arguments)

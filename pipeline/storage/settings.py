@@ -1,6 +1,8 @@
+"""The config's section `storage`."""
+
 from typing import Annotated
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from lpdata.stages.base import Section
 
@@ -24,5 +26,12 @@ class StorageSettings(Section):
     """All workers together send at most this many requests to HTTP servers and s3://commoncrawl. A shard is one
     request."""
 
+    crawl_connections: PositiveInt = 10
+    """At most this many of a crawl's files are read over HTTP at once, as Common Crawl asks. S3 has no such limit."""
+
     lease_seconds: PositiveFloat = 30
     """The next run waits this long for the S3 lock of one that died. A live run renews it six times as often."""
+
+    check_shuffle_space: bool = True
+    """A large run stops after its first shards if the executors' disks cannot hold its shuffle. Turn this off for a
+    cluster that grows during the run, or that shuffles through a remote service."""

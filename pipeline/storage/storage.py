@@ -1,3 +1,5 @@
+"""One interface to files on local disk, on S3 and on the web."""
+
 import builtins
 import os
 import threading
@@ -18,7 +20,7 @@ _connecting = threading.Lock()
 
 @dataclass(frozen=True)
 class Storage:
-    """Thread-safe, and pickles as its settings: equal instances in one process share their clients.
+    """It is thread-safe, and pickles as its settings: equal instances in one process share their clients.
 
     A missing file raises FileNotFoundError. A refusal, or a service that stays down, raises LpdataError.
     """
@@ -27,11 +29,11 @@ class Storage:
     workers: int = 1  # the processes that share `settings.requests_per_second`
 
     def stat(self, address: str) -> Entry | None:
-        """The file's size and version, or None if there is no such file. A folder is no file."""
+        """Return the file's size and version, or None if there is no such file. A folder is no file."""
         return self._source(address).stat(address)
 
     def open(self, address: str) -> BinaryIO:
-        """A buffered, seekable stream. A remote one resumes after a break, and refuses a file that has changed."""
+        """Open a buffered, seekable stream. A remote one resumes after a break, and refuses a file that has changed."""
         return self._source(address).open(address)
 
     def read(self, address: str) -> bytes:
@@ -39,20 +41,20 @@ class Storage:
             return stream.read()
 
     def list(self, folder: str) -> Iterator[Entry]:
-        """Every finished file under the folder, sorted by address; none if the folder is missing."""
+        """Yield every finished file under the folder, sorted by address; none if the folder is missing."""
         return self._backend(folder).list(folder)
 
     def children(self, folder: str) -> Children:
-        """The subfolders and files directly in the folder."""
+        """Return the subfolders and files directly in the folder."""
         return self._backend(folder).children(folder)
 
     def folders(self, folder: str) -> builtins.list[str]:
-        """The sorted names of the immediate subfolders. On disk, as on S3, one without any file does not count."""
+        """Return the sorted names of the subfolders. On disk, as on S3, one without any file does not count."""
         names = sorted(self.children(folder).folders)
         return [name for name in names if not is_local(folder) or any(self.list(join(folder, name)))]
 
     def create(self, address: str, overwrite: bool = True) -> AbstractContextManager[BinaryIO]:
-        """A stream whose file appears, whole and durably, when the block ends without an error.
+        """Open a stream whose file appears, whole and durably, when the block ends without an error.
 
         Without `overwrite`, the block's end raises FileExistsError if the file exists by then.
         """
@@ -96,7 +98,7 @@ class Storage:
 
 @cache
 def _web(storage: Storage, process: int) -> Source:
-    """Cached by process, because a forked child must not use its parent's connections."""
+    """Clients are cached by process, because a forked child must not use its parent's connections."""
     from lpdata.pipeline.storage.web import Web
 
     return Web(storage.settings, storage.workers)

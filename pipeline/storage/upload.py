@@ -13,10 +13,11 @@ PART_BYTES = 16 << 20  # S3 takes 10,000 parts, so a file can have 156 GiB
 
 
 class Upload(io.BufferedIOBase):
-    """Holds at most one part in memory. Closing it does nothing to the object: `commit` or `abort` does."""
+    """It holds at most one part in memory. Closing it does nothing to the object: `commit` or `abort` does."""
 
     def __init__(self, client: S3Client, address: str) -> None:
-        self._client, self._address = client, address
+        self._client = client
+        self._address = address
         self._pending = bytearray()
         self._written = 0
         self._upload_id: str | None = None
@@ -32,8 +33,10 @@ class Upload(io.BufferedIOBase):
     def write(self, data: Any, /) -> int:
         if self.closed:
             raise ValueError("write to a closed file")
-        rest = whole = memoryview(data).cast("B")
-        while len(rest) > (room := PART_BYTES - len(self._pending)):
+        whole = memoryview(data).cast("B")
+        rest = whole
+        while len(self._pending) + len(rest) > PART_BYTES:
+            room = PART_BYTES - len(self._pending)
             self._pending += rest[:room]
             rest = rest[room:]
             self._send_part()
@@ -57,7 +60,7 @@ class Upload(io.BufferedIOBase):
         self._upload_id = None
 
     def abort(self) -> None:
-        """Tries once: the cause may be an outage, and `delete_folder` clears what is left."""
+        """Try only once: the cause may be an outage, and `delete_folder` clears what is left."""
         if self._upload_id is not None:
             arguments = locate(self._address) | {"UploadId": self._upload_id}
             with suppress(TransientError, LpdataError, FileNotFoundError):

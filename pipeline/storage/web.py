@@ -10,7 +10,7 @@ import requests
 
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.storage.addresses import redact
-from lpdata.pipeline.storage.backend import Entry
+from lpdata.pipeline.storage.backend import Entry, user_agent
 from lpdata.pipeline.storage.download import Response, changed, open_download
 from lpdata.pipeline.storage.retry import RateLimit, ThrottledError, TransientError, retry, root_cause
 from lpdata.pipeline.storage.settings import StorageSettings
@@ -21,10 +21,10 @@ class Web:
         self._settings = settings
         self._rate = RateLimit(settings.requests_per_second, workers)
         self._session = requests.Session()
-        self._session.headers.update({"User-Agent": "lpdata", "Accept-Encoding": "identity"})
+        self._session.headers.update({"User-Agent": user_agent(), "Accept-Encoding": "identity"})
 
     def stat(self, address: str) -> Entry | None:
-        """Asks with GET, since a signed address is not valid for HEAD. The size is 0 if the server gives none."""
+        """Ask with GET, since a signed address is not valid for HEAD. The size is 0 if the server gives none."""
         try:
             response = retry(partial(self._get, address, None), "read", address, self._settings)
         except FileNotFoundError:

@@ -7,7 +7,7 @@ from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.inputs.commoncrawl import CommonCrawlSettings, list_crawls
 from lpdata.pipeline.inputs.sources import find_shards
 from tests.servers import CommonCrawl, Fault
-from tests.storage_kit import NO_CRAWLS, storage_with
+from tests.storage_kit import NO_CRAWLS, skip_pauses, storage_with
 
 storage = storage_with()
 
@@ -26,7 +26,8 @@ def find(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    skip_pauses(monkeypatch)
     with CommonCrawl() as server:
         yield server
 
@@ -94,6 +95,22 @@ def test_latest_is_the_newest_crawl_with_warc_files(server):
     assert [shard[:2] for shard in found.shards] == [(f"{server.url}/{path}", path) for path in paths]
     assert list_crawls(storage, CommonCrawlSettings(**server.settings)) == ["CC-MAIN-2024-51", "CC-MAIN-2025-05"]
     assert not any(request.path.endswith(".warc.gz") for request in server.requests)
+
+
+@pytest.mark.parametrize("index", [None, b"", b"[]"], ids=["down", "empty", "no crawl"])
+def test_without_the_index_the_outputs_own_crawls_go_on(server, tmp_path, caplog, index):
+    server.publish("CC-MAIN-2024-51", [b""])
+    server.files["collinfo.json"] = index
+    if index is None:
+        server.always["collinfo.json"] = Fault(503)
+    with pytest.raises(LpdataError, match=r"collinfo\.json"):
+        find_on(server, "cc:latest", exclude=str(tmp_path))
+    for folder in ("dumps/CC-MAIN-2024-10", "dumps/local", "work/CC-MAIN-2024-51"):
+        storage.write(f"{tmp_path}/{folder}/file", b"")
+    assert find_on(server, "cc:latest", exclude=str(tmp_path)).crawl == "CC-MAIN-2024-51"
+    settings = CommonCrawlSettings(**server.settings)
+    assert list_crawls(storage, settings, str(tmp_path)) == ["CC-MAIN-2024-10", "CC-MAIN-2024-51"]
+    assert "No new crawl can be found now" in caplog.text
 
 
 def test_a_limit_spreads_over_segments_and_a_larger_one_keeps_the_sample(server):

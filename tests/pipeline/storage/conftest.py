@@ -2,7 +2,7 @@ import pytest
 
 from lpdata.pipeline.storage import storage
 from tests import servers
-from tests.storage_kit import storage_with
+from tests.storage_kit import skip_pauses, storage_with
 
 REAL_S3 = pytest.param("minio", marks=pytest.mark.cluster)
 
@@ -24,6 +24,11 @@ def fresh_clients(monkeypatch):
     storage._web.cache_clear()
     storage._s3.cache_clear()
     servers.use_credentials(monkeypatch)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return skip_pauses(monkeypatch)
 
 
 @pytest.fixture(params=["moto", REAL_S3])

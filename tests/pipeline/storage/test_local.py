@@ -1,3 +1,4 @@
+import errno
 import os
 import resource
 
@@ -53,3 +54,15 @@ def test_a_folder_is_deleted_although_a_late_task_writes_into_it(tmp_path, monke
     monkeypatch.setattr(os, "rmdir", rmdir_after_a_late_write)
     storage.delete_folder(f"{tmp_path}/work")
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("code", [errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS])
+def test_the_first_writer_stands_on_a_mount_without_hard_links(tmp_path, monkeypatch, code):
+    def refuse(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "link", refuse)
+    storage.write(f"{tmp_path}/file", b"first", overwrite=False)
+    with pytest.raises(FileExistsError):
+        storage.write(f"{tmp_path}/file", b"second", overwrite=False)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]

@@ -8,7 +8,7 @@ import pytest
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.storage import upload
 from lpdata.pipeline.storage.s3_client import locate
-from tests.servers import Fault
+from tests.servers import Fault, InstanceMetadata
 from tests.storage_kit import storage_with
 
 PART = 5 << 20  # the least that S3 takes
@@ -34,7 +34,7 @@ def path(address):
     return address.removeprefix("s3://")
 
 
-def test_a_large_file_goes_up_in_parts_and_comes_down_through_faults(s3, relay, storage, file):
+def test_a_large_file_goes_up_in_parts_and_comes_down_through_faults(s3, relay, storage, file, clock):
     relay.faults[path(file)] += [Fault(), Fault(503), Fault(unanswered=True), Fault(500)]
     storage.write(file, DATA)
     assert storage.stat(file).version.endswith("-3")
@@ -52,7 +52,7 @@ def test_a_failed_upload_is_aborted(s3, storage, file):
 
 
 @pytest.mark.parametrize(("size", "earlier_requests"), [(10, 0), (PART + 1, 3)], ids=["whole", "in parts"])
-def test_a_write_whose_answer_is_lost_is_not_taken_for_a_rival(relay, storage, file, size, earlier_requests):
+def test_a_write_whose_answer_is_lost_is_not_taken_for_a_rival(relay, storage, file, size, earlier_requests, clock):
     relay.faults[path(file)] += [Fault()] * earlier_requests + [Fault(unanswered=True)]
     storage.write(file, DATA[:size], overwrite=False)
     with pytest.raises(FileExistsError):
@@ -60,7 +60,7 @@ def test_a_write_whose_answer_is_lost_is_not_taken_for_a_rival(relay, storage, f
     assert storage.read(file) == DATA[:size]
 
 
-def test_a_lease_outlives_lost_answers_and_an_outage(relay, storage, file):
+def test_a_lease_outlives_lost_answers_and_an_outage(relay, storage, file, clock):
     lock_path = f"{path(file)}/.lpdata.lock"
     relay.faults[lock_path] += [Fault(), Fault(unanswered=True)]
     with storage.lock(file) as lock:
@@ -102,13 +102,55 @@ def test_missing_credentials_are_explained(storage, file, monkeypatch):
         storage.read(file)
 
 
+@pytest.mark.parametrize("s3", ["moto"], indirect=True)  # MinIO would not know the session's token
+def test_a_missed_look_up_of_the_machines_role_is_repeated_and_not_remembered(storage, file, monkeypatch, clock):
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID")
+    monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
+    with InstanceMetadata() as metadata:
+        monkeypatch.setenv("AWS_EC2_METADATA_SERVICE_ENDPOINT", metadata.url)
+        monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "false")
+        metadata.always[metadata.ROLES] = Fault(503)
+        with pytest.raises(LpdataError, match="found no AWS credentials"):
+            storage.stat(file)
+        metadata.always.clear()
+        metadata.faults[metadata.ROLES].append(Fault(503))
+        storage.write(file, b"data")
+    assert storage.read(file) == b"data"
+
+
+def test_a_policy_that_is_limited_to_a_prefix_is_enough(relay, storage, file):
+    relay.allowed_prefix = "file/"
+    assert storage.stat(file) is None
+    assert storage.stat(f"{file}/a") is None
+    with storage.lock(file):
+        storage.write(f"{file}/ab", b"data", overwrite=False)
+    with pytest.raises(FileNotFoundError):
+        storage.read(f"{file}/a")
+    with pytest.raises(LpdataError, match="AccessDenied"):
+        storage.stat(f"{file}-elsewhere/a")
+
+
+def test_a_file_that_may_be_listed_but_not_read_is_not_taken_for_missing(relay, storage, file):
+    storage.write(file, b"data")
+    relay.always[path(file)] = Fault(403)
+    with pytest.raises(LpdataError, match="AccessDenied"):
+        storage.stat(file)
+
+
+def test_a_store_that_needs_content_md5_can_delete_a_folder(relay, storage, file):
+    relay.needs_content_md5 = True
+    storage.write(f"{file}/a", b"data")
+    storage.delete_folder(file)
+    assert list(storage.list(file)) == []
+
+
 def test_the_endpoint_may_come_from_the_environment(s3, storage, file, monkeypatch):
     storage.write(file, b"data")
     monkeypatch.setenv("AWS_ENDPOINT_URL", s3.url)
     assert storage_with().read(file) == b"data"
 
 
-def test_common_crawls_bucket_is_asked_again_after_403(s3, relay, storage):
+def test_common_crawls_bucket_is_asked_again_after_403(s3, relay, storage, clock):
     file = f"{s3.new_bucket('commoncrawl')}/shard"
     storage.write(file, b"data")
     relay.faults[path(file)] += [Fault(403), Fault(503)]

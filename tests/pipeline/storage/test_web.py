@@ -1,37 +1,18 @@
 import io
 import random
 import threading
+from importlib.metadata import version
 from itertools import pairwise
 
 import pytest
 
 from lpdata.models.support.errors import InputError, LpdataError
-from lpdata.pipeline.storage import retry
 from tests.servers import HOST, Fault, WebServer, free_port
 from tests.storage_kit import storage_with
 
 DATA = random.Random(0).randbytes(5 << 20)
-storage = storage_with()
-
-
-class Clock:
-    """Stands for the `time` module, and passes only in sleep."""
-
-    def __init__(self):
-        self.now, self.pauses = 1.0, []
-
-    def monotonic(self):
-        return self.now
-
-    def sleep(self, seconds):
-        self.now += seconds
-        self.pauses += [seconds] if seconds > 0.01 else []
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    monkeypatch.setattr(retry, "time", clock := Clock())
-    return clock
+storage = storage_with(patience_seconds=300, throttled_patience_seconds=300)
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 @pytest.fixture
@@ -43,7 +24,7 @@ def web():
 
 def test_a_shard_is_one_request(web):
     assert storage.read(f"{web.url}/shard") == DATA
-    assert len(web.requests) == 1
+    assert [request.headers["User-Agent"] for request in web.requests] == [f"lpdata/{version('lpdata')}"]
 
 
 def test_a_broken_download_resumes_where_it_broke(web):
@@ -90,6 +71,7 @@ def test_refusals_are_met_with_growing_pauses(web, clock, status):
     assert storage.read(f"{web.url}/shard") == DATA
     assert len(clock.pauses) == 6
     assert clock.pauses == sorted(clock.pauses)
+    assert min(clock.pauses) >= 1
 
 
 def test_retry_after_is_obeyed(web, clock):
@@ -102,7 +84,9 @@ def test_retry_after_is_obeyed(web, clock):
 def test_patience_ends_with_the_name_and_without_the_secret(web, clock, caplog, fault, seconds):
     web.always["shard"] = fault
     patient = storage_with(patience_seconds=120, throttled_patience_seconds=300)
-    with pytest.raises(LpdataError, match=f"cannot read {web.url}/shard: .*tried for {seconds} s") as error:
+    with pytest.raises(
+        LpdataError, match=f"cannot read {web.url}/shard: .*tried for ({seconds}|{seconds + 1}) s"
+    ) as error:
         patient.read(f"{web.url}/shard?token=hunter2")
     assert "shard" in caplog.text
     assert "hunter2" not in caplog.text + str(error.value)
