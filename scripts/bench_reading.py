@@ -29,7 +29,8 @@ def with_warcio(stream: BinaryIO) -> int:
 
 
 def milliseconds_a_page(read: Callable[[BinaryIO], int], files: list[Path]) -> float:
-    start, pages = time.process_time(), 0
+    start = time.process_time()
+    pages = 0
     for file in files:
         with file.open("rb") as stream:
             pages += read(stream)

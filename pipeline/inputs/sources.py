@@ -32,6 +32,9 @@ class Input(NamedTuple):
     crawl: str | None  # if the inputs name exactly one
     available: int  # shards before the limit
 
+    def limited(self, limit: int | None) -> "Input":
+        return self if limit is None else self._replace(shards=_sample(self.shards, limit))
+
 
 def find_shards(
     inputs: Sequence[str],
@@ -65,8 +68,7 @@ def find_shards(
     shards = _without_repeats(shards)
     if len(shards) > 1 and any(shard.size != 0 for shard in shards):
         shards = [shard._replace(may_be_empty=shard.size is not None) for shard in shards]
-    chosen = shards if limit is None else _sample(shards, limit)
-    return Input(chosen, crawls.pop() if len(crawls) == 1 else None, len(shards))
+    return Input(shards, crawls.pop() if len(crawls) == 1 else None, len(shards)).limited(limit)
 
 
 def _shards_at(address: str, storage: Storage, commoncrawl: CommonCrawlSettings, output: str | None) -> list[Shard]:

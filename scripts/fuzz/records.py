@@ -13,7 +13,7 @@ from scripts.sample import Page, write_warc
 
 
 def read(data: bytes) -> list[dict[str, object]] | None:
-    """The file's rows, or None if it is refused. Any other exception is a finding."""
+    """Return the file's rows, or None if it is refused. Any other exception is a finding."""
     from lpdata.pipeline.inputs.readers import read_records  # only once `main` has instrumented it
 
     try:
@@ -54,8 +54,8 @@ def write_seeds(folder: Path) -> list[Path]:
 def main() -> None:
     import atheris
 
-    with atheris.instrument_imports(include=["pipeline"]):
-        import lpdata.pipeline.inputs.readers.parquet  # noqa: F401
+    with atheris.instrument_imports(include=["lpdata"]):
+        import lpdata.pipeline.inputs.readers  # noqa: F401
     with TemporaryDirectory() as seeds:
         write_seeds(Path(seeds))
         atheris.Setup([*sys.argv, seeds], check)

@@ -41,7 +41,7 @@ class BenchmarkIndex:
         np.save(file, self.keys)
 
     def count(self, shingles: Shingles) -> Offsets:
-        """How many of each text's shingles the benchmark has."""
+        """Count how many of each text's shingles the benchmark has."""
         likely = np.flatnonzero(self._occupied[self._slots(shingles.hashes)])
         hashes = shingles.hashes[likely]
         found = likely[self.keys[np.searchsorted(self.keys[:-1], hashes)] == hashes]
@@ -49,7 +49,7 @@ class BenchmarkIndex:
 
     @cached_property
     def _occupied(self) -> Mask:
-        """Answers most look-ups with one read, where a binary search takes twenty."""
+        """This table answers most look-ups with one read, where a binary search takes twenty."""
         occupied = np.zeros(1 << self._slot_bits, bool)
         occupied[self._slots(self.keys)] = True
         return occupied
@@ -63,7 +63,7 @@ class BenchmarkIndex:
 
 
 def as_whole(shingles: Shingles) -> Shingles:
-    """The keys under which runs of words match a whole passage, but not a part of a longer one."""
+    """Return the keys under which runs of words match a whole passage, but not a part of a longer one."""
     return Shingles(~shingles.hashes, shingles.offsets)
 
 

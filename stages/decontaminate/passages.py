@@ -8,7 +8,7 @@ from lpdata.models.support.text import normalise
 
 
 def read_passages(source: Path) -> list[str]:
-    """Each distinct passage once. Those without a letter are left out: a run of numbers is no sign of copying."""
+    """Return each distinct passage once. Those without a letter are left out, as numbers are no sign of copying."""
     rows = (row for file in _files(source) for _, row in parse(file, required=(), wanted=None))
     passages = dict.fromkeys(string for row in rows for string in _strings(row))
     return [normalise(text.encode(errors="replace").decode()) for text in passages if any(map(str.isalpha, text))]

@@ -55,7 +55,8 @@ class Decontaminate(Stage[DecontaminateSettings]):
         return Outcome(checks, counts={check.rule: int(check.failed.sum()) for check in checks})
 
     def _shingles(self, texts: pa.Array, language: str) -> Iterator[Shingles]:
-        words, size = split_words(texts), for_language(self.settings.ngram_words, language)
+        words = split_words(texts)
+        size = for_language(self.settings.ngram_words, language)
         yield Shingles.of(words, size)
         for shorter in range(self.settings.min_words, size):
             yield as_whole(Shingles.of(words, shorter))
@@ -67,7 +68,10 @@ class Decontaminate(Stage[DecontaminateSettings]):
         def write(file: Path) -> None:
             index = BenchmarkIndex.of(read_passages(source), sizes, whole_sizes)
             if not len(index.keys):
-                raise InputError(f"{source} has no passage of {min(whole_sizes.start, *sizes)} words to look for")
+                fewest = min(whole_sizes.start, *sizes)
+                raise InputError(
+                    f"{source} has no passage of {fewest} words to look for; check that it is the benchmark"
+                )
             index.save(file)
 
         return compile_once(cache, f"benchmark 1 {sizes} {whole_sizes}", [source], write)

@@ -33,7 +33,7 @@ class Cursor:
 
     @property
     def offset(self) -> int:
-        """Where a record that starts here is found: its gzip member if it opens one, else its position."""
+        """A record that starts here has this offset: that of its gzip member if it opens one, else its position."""
         return self._members[0][1] if self._members and self._members[0][0] == self.position else self.position
 
     @property
@@ -41,7 +41,7 @@ class Cursor:
         return len(self._window)
 
     def has_more(self) -> bool:
-        """Whether any bytes are left, crossing and reporting the gaps that come before them."""
+        """Say whether any bytes are left, crossing and reporting the gaps that come before them."""
         while not self.peek(1):
             if not self.gap:
                 return False
@@ -50,13 +50,13 @@ class Cursor:
         return True
 
     def peek(self, size: int) -> memoryview:
-        """The next `size` bytes, or as many as there are."""
+        """Return the next `size` bytes, or as many as there are."""
         if len(self._window) < size:
             self._fill(max(size, 2 * len(self._window)))  # doubling keeps the copying linear
         return self._window[:size]
 
     def skip(self, size: int) -> bool:
-        """Move on by `size` bytes, in constant memory. False if there were fewer."""
+        """Move on by `size` bytes, in constant memory. Return False if there were fewer."""
         while size and self.peek(1):
             step = min(size, len(self._window))
             self._window = self._window[step:]
@@ -67,7 +67,7 @@ class Cursor:
         return not size
 
     def search(self, pattern: re.Pattern[bytes], limit: int) -> re.Match[bytes] | None:
-        """The first match in the next `limit` bytes, reading no further ahead than it must."""
+        """Find the first match in the next `limit` bytes, reading no further ahead than it must."""
         while not (match := pattern.search(self._window, 0, limit)):
             searched = len(self._window)
             if searched >= limit or len(self.peek(searched + 1)) == searched:
@@ -86,7 +86,10 @@ class Cursor:
     def _fill(self, size: int) -> None:
         parts: list[bytes | memoryview] = [self._window] if self._window else []
         held = len(self._window)
-        while held < size and not self.gap and (piece := next(self._pieces, None)):
+        while held < size and not self.gap:
+            piece = next(self._pieces, None)
+            if piece is None:
+                break
             if isinstance(piece, Gap):
                 self.gap = piece
             elif piece.data:

@@ -28,7 +28,7 @@ _TWO_LETTERS = dict(pair.split(":") for pair in _ISO_639.split()) | {"iw": "he",
 
 
 def from_metadata(block: memoryview) -> str | None:
-    """The languages of a metadata record, if CLD2 was sure of them."""
+    """Return the languages of a metadata record, if CLD2 was sure of them."""
     verdict = _VERDICT.search(block)
     if not verdict or not _RELIABLE.search(verdict[1]):
         return None
@@ -36,7 +36,7 @@ def from_metadata(block: memoryview) -> str | None:
 
 
 def from_codes(codes: Iterable[str]) -> str | None:
-    """Codes such as `kor` and `zh-Hant` as `ko,zh`."""
+    """Turn codes such as `kor` and `zh-Hant` into `ko,zh`."""
     bare = (code.strip().lower().partition("-")[0] for code in codes)
     known = (_TWO_LETTERS.get(code, code) for code in bare if _LANGUAGE.fullmatch(code) and code not in _NO_LANGUAGE)
     return ",".join(dict.fromkeys(known)) or None

@@ -22,14 +22,15 @@ _REREAD_BYTES = 16 << 20
 
 
 def inflate_gzip(file: Cursor) -> Iterator[Piece | Gap]:
-    """The content of each member. After a bad one, the next is looked for from just past its first byte."""
+    """Yield the content of each member. After a bad one, the next is looked for from just past its first byte."""
     reread = 0
     while file.peek(1):
         start = file.position
         if file.peek(1)[0] == 0 and not file.skip_to(_NOT_PADDING):
             return
         if file.position == start and GZIP_MAGIC.startswith(file.peek(len(GZIP_MAGIC))):
-            if not (overrun := (yield from _member(file))):
+            overrun = yield from _member(file)
+            if not overrun:
                 continue
             reread += overrun  # bounded, or a file made of false member headers would take quadratic time
             file.skip(1 if reread < _REREAD_BYTES + 16 * start else overrun)
@@ -39,7 +40,7 @@ def inflate_gzip(file: Cursor) -> Iterator[Piece | Gap]:
 
 
 def _member(file: Cursor) -> Generator[Piece | Gap, None, int]:
-    """Moves past a sound member and returns 0, or returns how far ahead of the cursor the member failed."""
+    """Move past a sound member and return 0, or return how far ahead of the cursor the member failed."""
     start = file.position
     member = _Inflater(file)
     held: list[bytes] = []
@@ -50,7 +51,9 @@ def _member(file: Cursor) -> Generator[Piece | Gap, None, int]:
             if max(size, member.consumed) > _HELD_BYTES:
                 yield Piece(b"".join(held), offset)
                 member.release()
-                held, size, offset = [], 0, None
+                held = []
+                size = 0
+                offset = None
             if data:
                 held.append(data)
                 size += len(data)
@@ -76,7 +79,7 @@ def _salvage(file: Cursor) -> list[bytes]:
 
 
 class _Inflater:
-    """Inflates the member at the cursor, which stays where it is until `release`."""
+    """This inflates the member at the cursor, which stays where it is until `release`."""
 
     def __init__(self, file: Cursor) -> None:
         self.consumed = 0

@@ -10,7 +10,7 @@ Fields = dict[str, str]
 
 
 def field_reader(*names: str) -> Callable[[memoryview], Fields]:
-    """Reads the named fields alone, by lower-case name. The values of a repeated field are divided by line feeds."""
+    """The reader gives the named fields alone, in lower case. Line feeds divide the values of a repeated field."""
     pattern = re.compile(rf"\n({'|'.join(names)})[ \t]*:(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.ASCII)
 
     def read(head: memoryview) -> Fields:

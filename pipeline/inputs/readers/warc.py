@@ -41,7 +41,8 @@ def split_records(content: Cursor, on_damage: Callable[[str], None]) -> Iterator
         if not content.skip_to(RECORD_START if is_lost else _NOT_BLANK):
             is_lost = False
             continue
-        offset, position = content.offset, content.position
+        offset = content.offset
+        position = content.position
         if record := _take_record(content):
             is_lost = False
             yield record
@@ -62,7 +63,10 @@ def _next_candidate(content: Cursor) -> int:
 
 def _take_record(content: Cursor) -> Record | None:
     offset = content.offset
-    if not RECORD_START.match(content.peek(12)) or not (head := content.search(HEAD_END, MAX_HEAD_BYTES)):
+    if not RECORD_START.match(content.peek(12)):
+        return None
+    head = content.search(HEAD_END, MAX_HEAD_BYTES)
+    if not head:
         return None
     fields = _read_fields(content.peek(head.end()))
     if not _is_one_head(fields):
@@ -86,7 +90,7 @@ def _is_one_head(fields: Fields) -> bool:
 
 
 def _ends_at(content: Cursor, end: int) -> bool:
-    """Whether a block of the declared length is followed by what follows a record."""
+    """Say whether a block of the declared length is followed by what follows a record."""
     is_closed = content.peek(end + len(_RECORD_END))[end:] == _RECORD_END
     if is_closed and content.buffered == end + len(_RECORD_END):
         return True  # its gzip member ends here too, and looking beyond would copy the record
