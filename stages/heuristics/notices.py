@@ -26,17 +26,20 @@ _SIGNS_OF_CONTENT = "|".join(
         r"법원|판결|판시|위원회|과태료|과징금|문구|[라다]고 |[라다]는 |법은 |제 ?\d+조|[^니]다\.",
     ]
 )
+_REPORTING_LEAD = (
+    r"\b(that|whether|statement|message|banner|display\w*|show[ns]|showed|asked|asks|announc\w+|warn\w+)\b"
+)
 
 _EDITING_MARK = r" ?\[(?:edit|citation needed|편집|출처 필요)\]"
 _REFERENCES = r"[1-9]\d{0,2}(?:(?:, ?|[-–])\d{1,3}){0,30}+\]"
 # Marks count only straight after a word's closing punctuation: `[2006] FCA 981`, `at [23]` and `x[0]` are content.
 _MARKS = re.compile(
     rf"""\[(?:(?<=[^\s\]][.,;!?。]\[)|(?<=[^\s\]][.,;!?。]["”’]\[)){_REFERENCES}"""
-    rf"(?:(?:[,–-]|, )?\[{_REFERENCES})*+(?=\s|$|[가-힣])"
+    rf"(?:(?:[,–-]|,? )?\[{_REFERENCES})*+(?=\s|$|[가-힣])"
 )
 _BEFORE_PINPOINT = re.compile(
     r"(?:(?i:\b(?:para(?:graph)?s?|pars?|pp?|nos?|arts?|secs?|ss?|cl|rr?|nn?|fn|ch|vol|refs?|figs?|eqs?|ibid|id|cf|at|"
-    r"see|also|supra|above|below|e\.g|i\.e|al))[.,]{1,2}|[\d)][,;]|\bv\.? [A-Z][\w ]{0,30},)\Z"
+    r"sch|regs?|subs|pt|app|see|also|supra|above|below|e\.g|i\.e|al))[.,]{1,2}|[\d)][,;]|\bv\.? [A-Z][\w ]{0,30},)\Z"
 )
 _NUMBERED_LINE = re.compile(r"\n\[\d{1,3}\]")
 _CONTEXT = 40
@@ -112,7 +115,9 @@ def _is_content(lines: pa.Array, pattern: str) -> Mask:
     """A line is content if it has the notice only within quotes, or if its other words report on something."""
     unquoted = pc.replace_substring_regex(lines, _QUOTATION, " ")
     other_words = pc.replace_substring_regex(lines, f"(?i){pattern}", " ")
-    return ~_matches(unquoted, pattern) | _matches(other_words, _SIGNS_OF_CONTENT)
+    words_before = pc.replace_substring_regex(lines, f"(?i)(?:{pattern}).*", "")
+    is_reported = _matches(other_words, _SIGNS_OF_CONTENT) | _matches(words_before, _REPORTING_LEAD)
+    return is_reported | ~_matches(unquoted, pattern)
 
 
 def _is_introduced(notices: NDArray[np.intp], lines: pa.Array, offsets: Offsets) -> Mask:

@@ -12,14 +12,17 @@ _AT = r"(?:@| ?[\[({<](?i:at|@|골뱅이)[\])}>] ?| ?골뱅이 ?)"
 _DOT = r"(?:\.| ?[\[({<](?i:dot|\.|점|닷)[\])}>] ?)"
 _LOOSE_AT = r"(?: @ ?|@ |@| (?i:at) |_(?i:at)_|-(?i:at)-| ?[\[({<](?i:at|@)[\])}>] ?| ?골뱅이 ?)"
 _LOOSE_DOT = rf"(?:{_DOT}| (?i:dot) |_(?i:dot)_| \. | ?[점닷] ?)"
-_COMMON_ENDING = r"(?i:com|org|net|edu|gov|mil|info|biz|io|co|kr|uk|ca|au|nz|ie|de|fr|eu|jp|cn|example|test)\b"
+_COMMON_ENDING = (
+    r"(?i:com|org|net|edu|gov|mil|info|biz|io|co|kr|uk|ca|au|nz|ie|de|fr|eu|jp|cn|us|me|law|example|test)\b"
+)
 
 
 _MAILBOX_START = rf"(?<![{_NAME}_])[{_NAME}_]"
 _MAILBOX = rf"{_MAILBOX_START}[{_NAME}_.%+'-]{{0,63}}+(?:{_DOT}[{_NAME}_-]{{1,32}}+){{0,2}}"
 _LOOSE_MAILBOX = rf"{_MAILBOX_START}(?:(?!_at_|-at-)[{_NAME}_.+-]){{0,63}}+(?:{_LOOSE_DOT}[{_NAME}_-]{{1,32}}+){{0,2}}"
 _EMAIL = rf"{_MAILBOX}{_AT}(?:[{_NAME}-]{{1,63}}+{_DOT}){{1,6}}[A-Za-z]{{2,24}}"
-_LOOSE_EMAIL = rf"{_LOOSE_MAILBOX}{_LOOSE_AT}(?:[{_NAME}-]{{1,63}}+{_LOOSE_DOT}){{1,4}}{_COMMON_ENDING}"
+_LOOSE_DOMAIN = rf"(?:(?:[{_NAME}-]{{1,63}}+{_LOOSE_DOT}){{1,4}}{_COMMON_ENDING}|[a-z가-힣]{{1,20}}? ?닷컴)"
+_LOOSE_EMAIL = rf"{_LOOSE_MAILBOX}{_LOOSE_AT}{_LOOSE_DOMAIN}"
 
 _ORDINARY_WORD = (
     r"us|me|him|her|them|it|you|one|out|up|in|on|is|are|was|be|or|and|here|there|now|today|more|online|available|look|"
@@ -41,6 +44,7 @@ _NETWORK_WORD = (
     r"\b(?:ip|ips|ipv4|dns|server|gateway|router|ping|proxy|subnet|interface|logged|log-?ins?)\b|아이피|서버|접속"
 )
 _HIGHEST_SECTION = 31
+_ENZYME_CLASSES = 7
 
 
 def _is_email(found: Candidate) -> bool:
@@ -53,7 +57,7 @@ def _is_loose_email(found: Candidate) -> bool:
     is_no_mailbox = re.fullmatch(rf"{_ORDINARY_WORD}|[\d.]+|.*\.(?:{_COMMON_ENDING})?", mailbox)
     if is_no_mailbox or re.match(_NO_MAIL_DOMAIN, domain) or found.precedes(r"/|-\w"):
         return False
-    if re.search(r"[._\d]", mailbox) or found.follows(_INVITATION):
+    if re.search(r"[a-z][._][a-z]|[a-z]{2}[._]?\d", mailbox) or found.follows(_INVITATION):
         return True
     if found.is_like(r"\S+ @\S+"):  # as in "follow @example.com"
         return False
@@ -74,10 +78,14 @@ def _is_ipv4(found: Candidate) -> bool:
     first, *others = map(int, found.groups)
     if found.follows(r"(?:^|\n)[#* -]*") and found.precedes(r"\.? [a-z가-힣]") and first <= _HIGHEST_SECTION:
         return False  # a numbered heading
-    if found.comes_soon_after(_NETWORK_WORD) or first >= 100:
+    if first >= 100 or found.follows(rf"(?:{_NETWORK_WORD})(?: (?!in |of )\w+)?\W{{1,3}}"):
         return True
-    large = sum(number > _HIGHEST_SECTION for number in others)
-    return large >= (1 if first > _HIGHEST_SECTION else 2) and first > 7  # enzymes have seven classes
+    large = [number > _HIGHEST_SECTION for number in others]
+    if found.comes_soon_after(_NETWORK_WORD) and (0 in others or large[0]):
+        return True
+    if first > _HIGHEST_SECTION:
+        return any(large)
+    return first > _ENZYME_CLASSES and (all(large) or sum(number >= 100 for number in others) >= 2)
 
 
 def _is_ipv6(found: Candidate) -> bool:

@@ -24,7 +24,7 @@ _UNIT = (
     r"|[천만억조원선명건주년개회톤평배점대엔]"
 )
 _CURRENCY = r"(?:[$€£¥₩]|\b(?:usd|krw|eur|gbp|rs\.?)) ?"
-_INSIDE_CODE = r"_|(?:\b|\d)[a-z]|://\S*|\b10\.\d{4,5}/\S*"
+INSIDE_CODE = r"_|(?:\b|\d)[a-z]|://\S*|\b10\.\d{4,5}/\S*"
 _NUMBER_WORD = r"(?:\b(?:nos?\b\.?|numbers?\b)|#|번호)"
 _IDENTIFIER = (
     r"\b(?:isbn(?:-1[03])?|issn|doi|ndc|pmid|cas|docket|sku|upc|ean|acn|arbn|abn(?: \d\d)?|ein|cik|rin|omb)\b\.?|"
@@ -34,11 +34,12 @@ _IDENTIFIER = (
 )
 _AUTHORITY = (
     r"\b(?:wac|oar|rcw|ors|nmac|nycrr|comar|arm|ndac|ocga|dfars?|asc|irm|cfr|c\.f\.r|u\.s\.c|"
-    r"(?:admin\w*\.?|rev\.|revised|municipal) (?:code|rules?|r)|stat|ann|regs?|regulations?|rules?|(?:sub)?sections?|"
-    r"secs?|chapters?|clauses?|para(?:graph)?s?|articles?|pp|pursuant to|codified at)\b\.?|[§¶]"
+    r"(?<!area )(?<!zip )(?<!post )code|admin\. r|iac|idapa|stat|ann|regs?|regulations?|rules?|(?:sub)?sections?|"
+    r"secs?|chapters?|clauses?|para(?:graph)?s?|articles?|pp|"
+    r"pursuant to|codified at|(?:rule|provided|defined|set out) in|under|see)\b\.?|[§¶]"
 )
 _EARLIER_ITEMS = r"(?:\d[\d.:()a-z-]{0,20}(?:[,;]? (?:and|or|to|through) |[,;] ?)){0,4}"
-_CITED_AFTER = r"\([a-z\d]{1,2}\)| (?:wac|oar|nmac|et seq)\b"
+_CITED_AFTER = r"\([a-z\d]{1,2}\)| (?:wac|oar|nmac|et seq|requires|provides|applies|defines|prohibits|governs)\b"
 
 
 def number_form(
@@ -64,14 +65,14 @@ def is_in_row_of_figures(found: Candidate) -> bool:
 
 def is_citation(found: Candidate) -> bool:
     """The name of a code or of a part of one stands before it, or before the list that it is in."""
-    if found.is_labelled(_AUTHORITY, rf"[ :(]{{0,3}}{_EARLIER_ITEMS}") or found.precedes(_CITED_AFTER):
+    if found.is_labelled(_AUTHORITY, rf"[ (]{{0,3}}{_EARLIER_ITEMS}") or found.precedes(_CITED_AFTER):
         return True
     return found.is_like(r"\d{3}-\d{2,3}-\d{4}") and found.text[:-5] in found.document.cited_chapters
 
 
 def is_other_identifier(found: Candidate) -> bool:
     """It is labelled as a docket, an ISBN or the like, or it is part of a link or of a longer code."""
-    if found.follows(_INSIDE_CODE) or (found.text.isdecimal() and found.follows("[a-z]")):
+    if found.follows(INSIDE_CODE) or (found.text.isdecimal() and found.follows("[a-z]")):
         return True
     return found.is_labelled(_IDENTIFIER, rf"(?: ?{_NUMBER_WORD})?[ :#|*는은]{{0,6}}{_EARLIER_ITEMS}")
 

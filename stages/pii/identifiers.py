@@ -15,7 +15,7 @@ _RRN_WEIGHTS = (2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5)
 _RRN_LABEL = r"주민|외국인 ?등록|\brrn\b|resident"
 _SSN_LABEL = r"\b(?:ssn|itin)\b|\bss ?#|social security (?:number|no\b|#)|사회보장번호"
 
-_NUMBER = r"[ (]{0,2}(?:numbers?\b|nos?\b|num\b|nr\b|#|번호)"
+_NUMBER = r"[ (,]{0,2}(?:numbers?\b|nos?\b|num\b|nr\b|#|번호)"
 _BANK = r"[가-힣]은행|뱅크|농협|수협|신협|우체국|새마을금고|(?<![가-힣])(?:국민|신한|우리|하나|기업)"
 _PUNCTUATION = rf"(?:[^\w가-힣{MASKED}$€£₩]|\b(?:is|was)\b|[는은이가]){{0,8}}"
 # As in "passport number of the applicant is", or "계좌번호(예금주 홍길동): 나래은행".
@@ -85,7 +85,7 @@ def _is_named(found: Candidate, name: str) -> bool:
         return False
     if found.is_labelled(f"(?:{name}){_NUMBER}", _FEW_WORDS):
         return True
-    is_figure = found.is_like(r"[1-9]\d{0,6}|\d+000|[1-9]\d*(?: [1-9]\d*)+")
+    is_figure = found.is_like(r"[1-9](?:-?\d){0,6}|\d+000|[1-9]\d*(?: [1-9]\d*)+")
     return not is_figure and found.is_labelled(name, f"{_PUNCTUATION}(?:[가-힣a-z]*(?:{_BANK}){_PUNCTUATION})?")
 
 

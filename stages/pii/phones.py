@@ -1,6 +1,7 @@
 """Telephone numbers. The less telling a number's shape is, the more the words around it must say."""
 
 from lpdata.stages.pii.figures import (
+    INSIDE_CODE,
     is_impersonal,
     is_in_row_of_figures,
     is_quantity,
@@ -28,6 +29,8 @@ _PARTS_OF_LABELS = """
     전화 문의 연락처 팩스 폰 센터 ☎ ☏ ✆ 📞
 """
 _CONTACT_WORD = r"\b(?:call|contact|reach|dial|text|tel|fax|toll)|phone|(?:hot|help)line|전화|문의|연락|상담|센터"
+_FIGURE_WORD = r"\b(?:revenue|sales|profit|income|cost|price|volume|total|was|were|rose|fell)"
+_RANGE_WORD = " ?(?:사이|구간|정도|수준|범위|까지|내외|가량|안팎)"
 
 _DATE_OR_YEARS = (
     r"(?:(?:19|20)\d\d\D{1,3}(?:\d\d?\D{1,2}\d\d?|(?:19|20)\d\d)|\d\d?\D\d\d?\D(?:19|20)\d\d|\d\d/\d\d/\d\d(?= ))\b.*"
@@ -38,7 +41,8 @@ _SIGNED_FIGURE = (
 )
 _NORTH_AMERICAN = r"(?:1\D{0,3})?\(? ?[2-9][0-8]\d\D{0,4}[2-9]\d\d\D{0,3}\d{4}"
 _KOREAN_SERVICE = "15(?:22|33|44|51|55|66|77|88|99)|16(?:00|44|55|6[0168]|70|88)|18(?:00|11|33|55|66|77|99)"
-_LONGEST_ERA = 150
+_KOREAN_LANDLINE = r"\(?0(?:2|[3-6][1-5]|70)[) -]{1,3}[2-9]\d{2,3}-\d{4}"
+_LATEST_YEAR = 2100
 _KOREAN_DIGIT = r"[\d공영일이삼사오육륙칠팔구]"
 
 
@@ -47,7 +51,7 @@ def _is_labelled(found: Candidate) -> bool:
 
 
 def _follows_contact_word(found: Candidate) -> bool:
-    return found.follows(rf"(?:{_CONTACT_WORD})[^\d\n]{{0,40}}")
+    return found.follows(rf"(?:{_CONTACT_WORD})(?:(?!{_FIGURE_WORD})[^\d\n]){{0,40}}")
 
 
 def _has_equal_groups(found: Candidate) -> bool:
@@ -67,6 +71,8 @@ def _is_domestic(found: Candidate) -> bool:
     if _is_labelled(found):
         return True
     is_code = found.is_like(r"0\d-0\d\d-\d+") or found.follows(r"\b[a-z]{2}")
+    if found.is_like(_KOREAN_LANDLINE) and not is_code:
+        return not (is_quantity(found) or found.follows(f"제 ?|{INSIDE_CODE}") or found.precedes(" ?호(?![가-힣])"))
     is_row = is_in_row_of_figures(found) and _has_equal_groups(found)
     return not (is_code or is_row or found.is_like(_DECIMALS) or is_impersonal(found))
 
@@ -88,7 +94,10 @@ def _is_north_american(found: Candidate) -> bool:
         has_label = found.is_labelled(_DOUBTFUL_LABEL, _AFTER_LABEL)
         is_invited = has_label or (_follows_contact_word(found) and not is_in_row_of_figures(found))
         return is_invited and not all(group.endswith("0") for group in found.groups[-3:])
-    return not is_impersonal(found)
+    if found.is_like(r".*\(.*"):
+        return True
+    could_be_dialled = found.is_like(f"{_NORTH_AMERICAN}|555.*") or _follows_contact_word(found)
+    return could_be_dialled and not is_impersonal(found)
 
 
 def _is_australian_service(found: Candidate) -> bool:
@@ -102,8 +111,8 @@ def _is_korean_service(found: Candidate) -> bool:
     if _is_labelled(found):
         return True
     low, high = map(int, found.groups)
-    is_era = 0 < high - low <= _LONGEST_ERA
-    is_range = low % 100 == 0 and low < high and (high % 5 == 0 or high < 2 * low)
+    is_era = low < high <= _LATEST_YEAR
+    is_range = low < high and (found.precedes(_RANGE_WORD) or (low % 100 == 0 and (high % 5 == 0 or high < 2 * low)))
     return found.is_near("[가-힣]") and not (is_era or is_range or is_impersonal(found))
 
 
@@ -115,13 +124,13 @@ def _is_any_labelled_number(found: Candidate) -> bool:
     if _is_labelled(found):
         is_expense = found.follows(r"phones?[ |]+") and found.is_like(r"[1-9]\d*(?: [1-9]\d*){2,}")
         return not is_expense
-    if found.is_like(rf"{_NORTH_AMERICAN}|\(?0[1-9][\d ()/-]{{7,}}|[2-9]\d\d-\d{{4}}"):
+    if found.is_like(rf"{_NORTH_AMERICAN}|\(?0[1-9][\d ()/-]{{7,}}|[2-9]\d\d-0\d{{3}}"):
         return found.is_labelled(_DOUBTFUL_LABEL, _AFTER_LABEL)
     return found.is_labelled(_CALL, _AFTER_LABEL) and not _has_equal_groups(found)
 
 
 PHONES = (
-    number_form("phone", r"(?:\+?82~?\(?0?|\(?0)1[016-9]>#{3,4}~#{4}|01[016-9]~?#{7,8}", _is_korean_mobile, 10),
+    number_form("phone", r"(?:\+?82~?\(?0?|\(?0)1[016-9]>#{3,4}>#{4}|01[016-9]~?#{7,8}", _is_korean_mobile, 10),
     number_form("phone", r"\+?82~?\(?0?#{1,3}>#{3,4}~#{4}", _is_international, 10, cues=("82",)),
     number_form(
         "phone",

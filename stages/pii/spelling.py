@@ -8,9 +8,19 @@ from urllib.parse import unquote
 DASHES = "-‐‑‒–—―−－﹣─ㅡー"
 SPACES = " \u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000"
 DOTS = ".．·ㆍ"
-INVISIBLE = (
-    "\u00ad\u034f\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2062\u2063\u2066\u2069\ufeff"
+_INVISIBLE_RANGES = (
+    (0x00AD, 0x00AD),  # the soft hyphen
+    (0x034F, 0x034F),
+    (0x115F, 0x1160),  # Hangul fillers
+    (0x180E, 0x180E),
+    (0x200B, 0x200F),  # spaces and joiners without width
+    (0x202A, 0x202E),  # marks of direction
+    (0x2060, 0x2069),
+    (0x3164, 0x3164),
+    (0xFE00, 0xFE0F),  # variation selectors
+    (0xFEFF, 0xFEFF),
 )
+INVISIBLE = "".join(chr(code) for first, last in _INVISIBLE_RANGES for code in range(first, last + 1))
 
 MASKED = "\ufffc"
 """This character stands for a mask, so that the word in [PHONE] is never read as a label."""

@@ -18,7 +18,7 @@ PERSONAL = {
         "Questions may be sent to {marta.quill at example dot org}, or to {d.ferris @ example.com}, before",
         "{jo AT example DOT com}; {jo dot lane at mail dot example dot co dot uk}; {jolane at gmail.com}",
         "Email: {jo at example.org} or {jo@example dot org} or {jo_at_example.org}",
-        "전자 우편은 {ｊｏ＠ｅｘａｍｐｌｅ．ｃｏｍ} 이다. {kim 골뱅이 example 점 com}",
+        "전자 우편은 {ｊｏ＠ｅｘａｍｐｌｅ．ｃｏｍ} 이다. {kim 골뱅이 example 점 com}, {kim@example 닷컴}",
         "https://a.test/r?to={pat%40example.org}&b=1, mailto%3A{pat%40example%2Eorg}, {pat&#64;example.org}",
         "{jo\u200b.lane\u00ad@\u2060example.org}",
     ],
@@ -36,6 +36,7 @@ PERSONAL = {
         "사전 등록: {010-5555-0142} 번호로, 연락처는 {010ㅡ5555ㅡ0177} 이고, 등록 {02-555-0142}",
         "To make an application {202-555-0143}; in that case {(202) 555-0144}; area code {202-555-0145}",
         "연락처는 {010-\u200b5555-\u200b0123}이고 {공일공-오오오오-공일사이}, {０１０．５５５５．０１４２}",
+        "공고 {02-555-0143}, {010/5555/0142}; the appeals section {(415) 555-0134}; Claims Section: {415-555-0135}",
         "tel:{%2B1%20202%20555%200143}",
         "Call {202 555 0143} or cell {2025550143}. **Fax:** {912 345 678}",
         "| Name | Phone | Fee |\n|---|---|---|\n| Jo | {2025550143} | 2025550 |\n| Al | {555 0144} | 1234567 |",
@@ -100,6 +101,10 @@ IMPERSONAL = [
     "passport fee 130000; 여권 2024-01-15 발급; licence number 1234567; 국민은행 2019-01-15; 신한 1234567",
     "available at example.org; the dot com boom at its dot com peak; find us at npr dot org; Sale @ Example.com",
     "monitor 08–059–0006, 통안증권 DC026-0512-0910, 2.55 2.43 +257 -14 -13 -14 -12, ISBN-10: 0198721927",
+    "On the earnings call revenue was put at 812 945 1034; cell 250-1105; 가격은 1599-2999 사이, 청 1644-1911",
+    "Ohio Adm.Code 510-316-0301; the rule in 246-840-0100; 296-155-2450 requires guards; 031-2019-0001 호",
+    "The IP rights in 4.2.1.3 survive. Server duties are at 3.2.1.4, 12.4.33.41 and 16.19.100.45.",
+    "Account 4010-200 of the ledger; v2.0 at example.com; Form I-9 at example.gov",
     r"$x_{1234567} = \frac{1500-2000}{2025550143}$",
 ]
 CASES = [

@@ -15,6 +15,7 @@ def clean(*texts, **settings):
     [
         BANNER,
         "Please enable JavaScript to read the comments.",
+        'We use cookies to ensure that all works. By clicking "Accept", you agree to our use of cookies.',
         "Terms of Use | Privacy Policy",
         "저작권자 © 가나일보 무단전재 및 재배포 금지",
         "이 사이트는 접속 통계를 위해 쿠키를 사용합니다.",
@@ -39,6 +40,8 @@ def test_a_notice_goes(notice):
         "A line such as ‘please enable JavaScript’ is all that they saw.",
         "“By browsing you agree to our use of cookies” is not consent.",
         "The defendant told visitors that this site uses cookies, and nothing more.",
+        "Visitors were shown a message that this site uses cookies, with no way to refuse.",
+        "The page asked users to please enable JavaScript before the terms were shown.",
         "Operators must enable cookies only after consent.",
         f"The banner had these words:\n\n{BANNER}",
         f"> {BANNER}",
@@ -64,7 +67,7 @@ def test_citation_marks_go():
 
 
 def test_a_run_of_marks_goes_whole():
-    text = "It lowers mortality.[4],[5],[9] It helps the old.[6]-[8] It was confirmed.[10–12] Twice.[1, 3]"
+    text = "It lowers mortality.[4],[5],[9] It helps the old.[6]-[8] It was confirmed.[10–12] Twice.[1, 3] [7]"
     assert clean(text) == ["It lowers mortality. It helps the old. It was confirmed. Twice."]
 
 
