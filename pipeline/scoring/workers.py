@@ -16,12 +16,11 @@ import pyarrow as pa
 
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.inputs.readers.rows import MAX_FILE_BYTES
-from lpdata.pipeline.records.batches import cut
+from lpdata.pipeline.scoring.parts import even_parts
 
 Function = Callable[[pa.RecordBatch], pa.RecordBatch]
 
 SECONDS_ALONE = 0.25  # Workers take about this long to start, so a shorter job is done without them.
-_TEXT_BYTES = 2 << 20  # This much text takes about as long as a reader's batch of pages.
 _SLOT_BYTES = 2 * MAX_FILE_BYTES  # Any batch fits, and the system backs only the part that is used.
 
 _function: Function
@@ -32,7 +31,7 @@ def map_batches(function: Function, batches: Iterable[pa.RecordBatch], workers: 
     """The function may be given a batch in several parts. Without a number of `workers`, each core gets one."""
     if workers is not None and workers < 1:
         raise InputError(f"workers must be at least 1, not {workers}")
-    parts = (part for batch in batches for part in _parts(batch))
+    parts = (part for batch in batches for part in even_parts(batch))
     may_fork = workers != 1 and not multiprocessing.current_process().daemon
     spent = 0.0
     for part in parts:
@@ -49,12 +48,6 @@ def _cores() -> int:
     from joblib import cpu_count  # It heeds a container's limit, but is slow to import.
 
     return cpu_count()
-
-
-def _parts(records: pa.RecordBatch) -> Iterable[pa.RecordBatch]:
-    """Pages share one buffer, which every slice of their batch would take along."""
-    has_pages = records["payload"].null_count < len(records)
-    return [records] if has_pages else cut(records, _TEXT_BYTES)
 
 
 def _map_in_workers(function: Function, batches: Iterator[pa.RecordBatch], workers: int) -> Iterator[pa.RecordBatch]:

@@ -8,17 +8,21 @@ import time
 import psutil
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import lpdata
-from lpdata.pipeline.scoring import workers
+from lpdata.pipeline.inputs.readers.rows import Row, batches
+from lpdata.pipeline.scoring import parts, workers
+from lpdata.pipeline.scoring.reading import read_texts
 from tests import run_kit
 from tests.corpus_kit import article, succeeded
 
 KILLED_PARENT = """
-import os, pyarrow as pa
 from lpdata.pipeline.scoring import workers
+from lpdata.pipeline.scoring.reading import read_texts
 workers.SECONDS_ALONE = -1
-batches = [pa.record_batch({"payload": [None]})] * 9
+batches = [*read_texts(["text"])] * 9
 results = workers.map_batches(lambda batch: batch, batches, 2)
 next(results)
 print(flush=True)
@@ -32,7 +36,7 @@ def _fork_at_once(monkeypatch):
 
 
 def numbered(count):
-    return (pa.record_batch({"payload": [None], "number": [number]}) for number in range(count))
+    return (next(read_texts(["text"])).append_column("number", pa.array([number])) for number in range(count))
 
 
 def with_process(batch):
@@ -47,22 +51,22 @@ def test_batches_come_back_in_order_from_several_processes():
 
 
 def test_a_slow_reader_of_the_results_holds_the_input_back_and_may_stop():
-    batches = numbered(1000)
-    results = workers.map_batches(with_process, batches, 2)
+    source = numbered(1000)
+    results = workers.map_batches(with_process, source, 2)
     next(results)
     results.close()
-    assert next(batches)["number"][0].as_py() < 10
+    assert next(source)["number"][0].as_py() < 10
     assert not multiprocessing.active_children()
 
 
 def test_what_was_read_before_a_bad_file_is_answered():
-    def batches():
+    def source():
         yield from numbered(3)
         raise lpdata.InputError("bad file")
 
     answered = []
     with pytest.raises(lpdata.InputError, match="bad file"):
-        answered.extend(workers.map_batches(with_process, batches(), 2))
+        answered.extend(workers.map_batches(with_process, source(), 2))
     assert len(answered) == 3
 
 
@@ -95,6 +99,17 @@ def test_a_command_prints_the_same_with_any_number_of_workers(demo_crawl, comman
 
 
 def test_one_large_batch_of_text_is_shared_out(monkeypatch):
-    monkeypatch.setattr(workers, "_TEXT_BYTES", 4000)
+    monkeypatch.setattr(parts, "_TEXT_BYTES", 4000)
     texts = [article(seed) for seed in range(50)]
     assert lpdata.score(texts, workers=2) == lpdata.score(texts, workers=1)
+
+
+@given(st.lists(st.sampled_from([b"%PDF-1.7 ", b"<p>", b"\0"]), min_size=1, max_size=60))
+def test_parts_hold_every_record_once_and_only_their_own_payloads(starts):
+    rows = [Row(number).with_body(memoryview(start + b"%d" % number), None) for number, start in enumerate(starts)]
+    (records,) = batches(iter(rows))
+    found = list(parts.even_parts(records))
+    assert [row for part in found for row in part.to_pylist()] == records.to_pylist()
+    for part in found:
+        assert part["media_type"].to_pylist().count("application/pdf") <= 8
+        assert b"".join(part["payload"].dictionary.to_pylist()) == b"".join(part["payload"].drop_null().to_pylist())
