@@ -57,7 +57,7 @@ class Cursor:
 
     def skip(self, size: int) -> bool:
         """Move on by `size` bytes, in constant memory. Return False if there were fewer."""
-        while size and self.peek(1):
+        while size and (self._window or self.peek(1)):
             step = min(size, len(self._window))
             self._window = self._window[step:]
             self.position += step

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-_VERDICT = re.compile(rb"^languages-cld2:(.*)", re.MULTILINE)
+_VERDICT = re.compile(rb"languages-cld2:(.*)")
 _RELIABLE = re.compile(rb'"reliable"\s*:\s*true')
 _CODE = re.compile(rb'"code"\s*:\s*"([A-Za-z-]+)"')
 _LANGUAGE = re.compile(r"[a-z]{2,3}")
@@ -32,7 +33,12 @@ def from_metadata(block: memoryview) -> str | None:
     verdict = _VERDICT.search(block)
     if not verdict or not _RELIABLE.search(verdict[1]):
         return None
-    return from_codes(code.decode() for code in _CODE.findall(verdict[1]))
+    return _from_found(tuple(_CODE.findall(verdict[1])))
+
+
+@lru_cache(1024)
+def _from_found(codes: tuple[bytes, ...]) -> str | None:
+    return from_codes(map(bytes.decode, codes))
 
 
 def from_codes(codes: Iterable[str]) -> str | None:

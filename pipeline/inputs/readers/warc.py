@@ -85,8 +85,10 @@ def _take_record(content: Cursor) -> Record | None:
 
 def _is_one_head(fields: Fields) -> bool:
     """A head that is cut runs into the next one, and so repeats its fields."""
-    is_repeated = any("\n" in fields.get(name, "") for name in ("warc-type", "warc-date", "warc-target-uri"))
-    return "warc-type" in fields and not is_repeated and bool(_LENGTH.fullmatch(fields.get("content-length", "")))
+    if "warc-type" not in fields:
+        return False
+    identity = fields["warc-type"] + fields.get("warc-date", "") + fields.get("warc-target-uri", "")
+    return "\n" not in identity and bool(_LENGTH.fullmatch(fields.get("content-length", "")))
 
 
 def _ends_at(content: Cursor, end: int) -> bool:
