@@ -30,7 +30,7 @@ models: .venv/installed-dev  ## Refit every bundled model: make models DATA=FOLD
 	done
 
 pack: .venv/installed  ## Pack the environment for spark-submit --archives
-	scripts/pack_environment.sh dist/lpdata-env.tar.gz
+	PYTHON="$(CURDIR)/$(BIN)/python" scripts/pack_environment.sh dist/lpdata-env.tar.gz
 
 defaults: .venv/installed  ## Write conf/default.yaml from the settings classes
 	$(BIN)/python -m scripts.write_defaults

@@ -72,7 +72,7 @@ pii:
   kinds: [email, phone, ip, card, ssn, rrn, account, passport, licence]
 
 lines:
-  # A line is boilerplate once it opens, or closes, this many different pages of a site. Two can be chance.
+  # A line can be boilerplate once it opens, or closes, this many different pages of a site. Two can be chance.
   min_pages: 3
   # A page with less text of its own is a near-copy: what it shares is not counted as boilerplate, and MinHash
   # decides.
@@ -184,6 +184,11 @@ decontaminate:
   # A shorter passage must appear whole, and one shorter than this is ignored: it would match by chance.
   min_words: 8
 
+versions:
+  # With `newest`, a later capture of an address that holds the same document, revised, replaces the earlier one. With
+  # `all`, every version stays.
+  keep: newest
+
 tokens:
   # This names a tokenizer.json, or a folder that holds one. Without it the tokens column is null, because counts
   # differ from model to model.
@@ -226,8 +231,13 @@ storage:
   throttled_patience_seconds: 300.0
   # All workers together send at most this many requests to HTTP servers and s3://commoncrawl. A shard is one request.
   requests_per_second: 50.0
+  # At most this many of a crawl's files are read over HTTP at once, as Common Crawl asks. S3 has no such limit.
+  crawl_connections: 10
   # The next run waits this long for the S3 lock of one that died. A live run renews it six times as often.
   lease_seconds: 30.0
+  # A large run stops after its first shards if the executors' disks cannot hold its shuffle. Turn this off for a
+  # cluster that grows during the run, or that shuffles through a remote service.
+  check_shuffle_space: true
 
 commoncrawl:
   # The default needs no account. In AWS us-east-1, use s3://commoncrawl.

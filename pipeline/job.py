@@ -1,32 +1,34 @@
 """Run one dump, from its shards to its place in the corpus."""
 
-import secrets
 import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 
 from lpdata.pipeline.config.assets import fingerprint
-from lpdata.pipeline.config.provenance import fit_to_store, public_config, public_inputs
+from lpdata.pipeline.config.provenance import chosen_settings, public_config, public_inputs
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.config.steps import Recipe, fingerprint_of
-from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.lineage import history_of, is_stale
+from lpdata.pipeline.config.steps import Recipe, fingerprint_of, prepare_removals
+from lpdata.pipeline.corpus.lineage import Dumps, history_of, is_stale, is_undone
 from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest
-from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.sources import Input
 from lpdata.pipeline.passes import guards
+from lpdata.pipeline.passes.choice import choose
+from lpdata.pipeline.passes.choice.verdicts import superseded
 from lpdata.pipeline.passes.clean import clean
 from lpdata.pipeline.passes.context import Context
-from lpdata.pipeline.passes.extract import extract
+from lpdata.pipeline.passes.extract import extract, reading_fingerprint
 from lpdata.pipeline.passes.select import select
 from lpdata.pipeline.passes.write import write
-from lpdata.pipeline.publishing.publication import publish
-from lpdata.pipeline.spark import Engine
+from lpdata.pipeline.publishing.arrival import stage_insights, stage_takedowns
+from lpdata.pipeline.publishing.opt_outs import erase_opted_out
+from lpdata.pipeline.publishing.publication import Change, Writer, publish
+from lpdata.pipeline.publishing.removal import apply_removals
+from lpdata.pipeline.publishing.retirement import retire
 from lpdata.pipeline.spark.tally import Tally
-from lpdata.pipeline.storage import Lock
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Request:
     inputs: Sequence[str]
     found: Input
     config: Config
+    recipe: Recipe
     limit: int | None = None
     replace: bool = False
 
@@ -42,50 +45,77 @@ class Request:
 @dataclass(frozen=True)
 class Job:
     request: Request
-    recipe: Recipe
-    corpus: Corpus
-    engine: Engine
+    writer: Writer
     started: float = field(default_factory=time.monotonic)
 
-    def run(self, lock: Lock) -> Manifest:
-        """The published manifest: the stored one, if it is up to date."""
-        request, config, corpus = self.request, self.request.config, self.corpus
+    def run(self) -> Manifest:
+        """Return the published manifest, which is the stored one if that is up to date."""
+        request = self.request
+        corpus = self.writer.corpus
+        apply_removals(self.writer)
         dumps = corpus.dumps()
         stored = dumps.get(request.dump)
         protected = None if request.replace else stored
         guards.check_input(protected, request.found.shards)
-        if stored and self._matches(stored) and not is_stale(stored.dump, dumps) and corpus.is_whole(stored):
+        if stored and self._is_up_to_date(stored, dumps):
             return stored
-        history = guards.comparable(history_of(request.dump, dumps), config.minhash)
-        guards.check_indexes(history, corpus)
-        context = Context(request.dump, config, self.recipe, corpus, self.engine)
-        staging = f"{layout.STAGING}/{secrets.token_hex(8)}"
+        self._build(Change(corpus, dumps, new_dump=request.dump), protected)
+        apply_removals(self.writer)  # the input may have shown the text of a page that was taken down
+        return corpus.require_dump(request.dump)
+
+    def _build(self, change: Change, protected: Manifest | None) -> None:
+        request = self.request
+        config = request.config
+        corpus = change.corpus
+        others = [dump for name, dump in change.dumps.items() if name != request.dump]
+        originals = guards.comparable(history_of(request.dump, change.dumps), config.minhash)
+        guards.check_indexes(originals, others, corpus)
+        context = Context(request.dump, config, request.recipe, corpus, self.writer.engine)
+        removed = corpus.removed()
+        record = corpus.removal_record()
 
         extracted = extract(context, request.found.shards)
-        guards.check_extraction(protected, extracted.tally, config.run.max_unreachable_shards)
-        cleaned = clean(context, extracted)
-        selected = select(context, cleaned, history)
-        written = write(context, selected, corpus.address(staging))
+        guards.check_extraction(protected, request.found.shards, extracted.tally, config.run.max_unreachable_shards)
+        cleaned = clean(context, extracted, prepare_removals(removed, record.sketches, config))
+        record = record.with_sketches(cleaned.tally.removed_texts)
+        selected = select(context, cleaned, prepare_removals([], record.sketches, config))
+        chosen = choose(context, selected, others, originals)
+        written = write(context, extracted, selected, chosen, change.staging)
 
-        total = Tally.sum([extracted.tally, cleaned.tally, selected.tally, written])
-        manifest = self._manifest(extracted.tally.records, total, history, context.reused)
+        total = Tally.sum([extracted.tally, cleaned.tally, selected.tally, chosen.tally, written])
+        manifest = self._manifest(extracted.tally.records, total, originals, change.dumps, context.reused)
         guards.check_balance(manifest)
-        publish(corpus, manifest, fit_to_store(total.insights, config, corpus.removed()), staging, manifest.files, lock)
+        change.set_dump(manifest, manifest.files)
+        stage_insights(change, request.dump, total.insights)
+        manifest.retired = retire(superseded(chosen, change), change, context.engine)
+        # Working files are deleted before publishing, for afterwards the same command would find nothing left to do.
         context.delete_outdated_work()
-        return manifest
+        stage_takedowns(change, self.writer, manifest, record, total.removed_copies)
+        erase_opted_out(change, self.writer, manifest)
+        publish(change, self.writer)
 
-    @property
+    @cached_property
     def _fingerprint(self) -> str:
-        return fingerprint_of(self.recipe.steps, self.request.config.run.file_megabytes)
+        config = self.request.config
+        return fingerprint_of(self.request.recipe.steps, reading_fingerprint(config), config.run.file_megabytes)
 
-    def _matches(self, stored: Manifest) -> bool:
+    def _is_up_to_date(self, stored: Manifest, dumps: Dumps) -> bool:
+        corpus = self.writer.corpus
         wanted = {shard.name: (shard.size, shard.version) for shard in self.request.found.shards}
         covered = {name: (shard.size, shard.version) for name, shard in stored.shards.items()}
-        return stored.fingerprint == self._fingerprint and wanted == covered
+        is_same = stored.fingerprint == self._fingerprint and wanted == covered
+        may_lack_documents = stored.orphans or is_stale(stored.dump, dumps) or is_undone(stored, corpus.removed())
+        return is_same and not may_lack_documents and corpus.is_whole(stored)
 
-    def _manifest(self, records: int, total: Tally, history: Sequence[Manifest], reused: list[str]) -> Manifest:
-        request, minhash = self.request, self.request.config.minhash
+    def _manifest(
+        self, records: int, total: Tally, originals: Sequence[Manifest], dumps: Dumps, reused: list[str]
+    ) -> Manifest:
+        request = self.request
+        minhash = request.config.minhash
         kept = sum(file.rows for file in total.stored_files.values() if file.kind == "corpus")
+        compared = {dump.dump: dump.revision for dump in originals}
+        # An unchanged page is found in any dump, even one that rests on this one. That must not make a circle.
+        gave_way_to = sorted({*total.yielded, *(total.favoured.keys() - compared.keys())})
         return Manifest(
             dump=request.dump,
             lpdata_version=version("lpdata"),
@@ -94,7 +124,7 @@ class Job:
             kept=kept,
             dropped=dict(Counter(dict(sorted(total.dropped.items()))).most_common()),
             counts=dict(sorted(total.counts.items())),
-            stages=self.recipe.stage_names,
+            stages=request.recipe.stage_names,
             seconds={stage: round(seconds, 3) for stage, seconds in total.seconds.items()},
             input_bytes=total.input_bytes,
             shuffle_bytes=total.shuffle_bytes,
@@ -104,12 +134,16 @@ class Job:
             damage=total.damage,
             unreachable=total.unreachable,
             revision=fingerprint(kept, total.id_sum),
-            compared={dump.dump: dump.revision for dump in history},
-            favoured=total.favoured,
+            captures_revision=fingerprint(total.capture_sum),
+            compared=compared,
+            favoured={name: count for name, count in total.favoured.items() if name in compared},
+            yielded={name: dumps[name].captures_revision for name in gave_way_to},
+            removals=sorted(total.removals),
             minhash_scheme=minhash.scheme if minhash.enabled else None,
             fingerprint=self._fingerprint,
             config=public_config(request.config),
-            models={name: checksum for step in self.recipe.steps for name, checksum in step.checksums.items()},
+            changes=chosen_settings(request.config),
+            models={name: checksum for step in request.recipe.steps for name, checksum in step.checksums.items()},
             inputs=public_inputs(request.inputs, request.found.crawl),
             limit=request.limit,
             available_shards=request.found.available,

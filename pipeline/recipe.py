@@ -6,7 +6,6 @@ from typing import Any
 from lpdata.stages.base import Stage
 from lpdata.stages.decontaminate import Decontaminate
 from lpdata.stages.domain import Domain
-from lpdata.stages.duplicates import Duplicates
 from lpdata.stages.extract import Extract
 from lpdata.stages.heuristics import Heuristics, Notices
 from lpdata.stages.language import CrawlerLanguage, Language
@@ -19,6 +18,7 @@ from lpdata.stages.quality import Quality
 from lpdata.stages.tokens import Tokens
 from lpdata.stages.uniblock import Uniblock
 from lpdata.stages.url import UrlFilter
+from lpdata.stages.verdicts import Duplicates, LaterOptOut, Versions
 
 StageClass = type[Stage[Any]]
 
@@ -38,15 +38,16 @@ PROTECT: Sequence[StageClass] = (OptOut, Pii)
 ADMIT: Sequence[StageClass] = (Language,)
 # and these after it.
 CLEAN: Sequence[StageClass] = (Lines, Notices, Heuristics, MinHash)
-# Pass 3 runs these once the hashes have been compared. The user's own stages come next,
+# Pass 3 runs these on whole sites, and then the user's own stages.
 SELECT: Sequence[StageClass] = (
-    Duplicates,
     Uniblock,
     Quality,
     Domain,
     Decontaminate,
 )
-# and then those that describe the published text.
+# Pass 4 compares the documents that passed. These drop the losers as the dump is written,
+CHOOSE: Sequence[StageClass] = (LaterOptOut, Duplicates, Versions)
+# and these describe the text that is published.
 FINISH: Sequence[StageClass] = (CountMasks, Tokens)
 
-STAGES: Sequence[StageClass] = (*EXTRACT, *PROTECT, *ADMIT, *CLEAN, *SELECT, *FINISH)
+STAGES: Sequence[StageClass] = (*EXTRACT, *PROTECT, *ADMIT, *CLEAN, *SELECT, *CHOOSE, *FINISH)

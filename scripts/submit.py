@@ -4,7 +4,7 @@ import os
 from contextlib import nullcontext
 
 from lpdata.pipeline.cli import main
-from lpdata.pipeline.runner import cached_log
+from lpdata.pipeline.config.assets import cached_log
 from lpdata.pipeline.spark.session import spark_session
 
 if __name__ == "__main__":

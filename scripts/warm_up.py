@@ -15,9 +15,9 @@ import pyarrow as pa
 
 from lpdata.pipeline.config.settings import load_config
 from lpdata.pipeline.config.steps import Recipe
+from lpdata.pipeline.inputs.readers import RECORD
 from lpdata.pipeline.records.batches import conform, with_columns
-from lpdata.pipeline.records.schema import DOCUMENT, RECORD
-from lpdata.stages.duplicates import Duplicates
+from lpdata.pipeline.records.schema import DOCUMENT
 
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [{"url": "https://example.com/rates", "payload": b"<p>The bank held its rate."}]
@@ -28,9 +28,8 @@ def compile_kernels(records: Sequence[object], extracting: bool) -> None:
     """Each stage gets the records, whatever the earlier ones make of them."""
     recipe = Recipe.of(load_config())
     documents = conform(pa.RecordBatch.from_pylist(records), pa.unify_schemas([RECORD, DOCUMENT]))
-    for step in recipe.extract if extracting else [*recipe.admit, *recipe.clean, *recipe.select]:
-        if step.kind is not Duplicates:  # it needs the verdicts of a whole dump, and has no kernel
-            documents = with_columns(documents, step.stage.apply(documents).columns)
+    for step in recipe.extract if extracting else [*recipe.protect, *recipe.admit, *recipe.clean, *recipe.select]:
+        documents = with_columns(documents, step.stage.apply(documents).columns)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import xxhash
 from numpy.typing import NDArray
 from pydantic import Field
 
-from lpdata.models.support.text import Bytes, Hashes, Offsets, Utf8, kernel, mix, split_words
+from lpdata.models.support.text import Bytes, Hashes, Offsets, Utf8, inlined, kernel, mix, split_words
 from lpdata.stages.base import Outcome, Settings, Stage
 from lpdata.stages.support.shingles import GOLDEN_RATIO, Shingles
 
@@ -41,7 +41,7 @@ class MinHashSettings(Settings):
 
 
 class MinHash(Stage[MinHashSettings]):
-    """Sets `bands`, a little-endian 64-bit key for each band, and `signature`, 4 bits of each MinHash.
+    """This stage sets `bands`, a little-endian 64-bit key for each band, and `signature`, 4 bits of each MinHash.
 
     It drops nothing itself: finding the documents that share a band takes the whole dump.
     """
@@ -52,20 +52,46 @@ class MinHash(Stage[MinHashSettings]):
     working_columns: ClassVar = {"bands": pa.binary(), "signature": pa.binary()}
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        bands, rows, texts = self.settings.bands, self.settings.rows, documents["text"]
-        shingles = _shingles(texts, self.settings.shingle_words)
-        minima = _minima(*shingles, bands * rows + bands * rows % 2)  # whole bytes of signature
-        keys, signatures = _summarise(minima, bands, rows)
-        return Outcome(columns={"bands": _binary(keys.astype("<u8", copy=False)), "signature": _binary(signatures)})
+        return Outcome(columns=hash_columns(documents["text"], self.settings))
+
+
+def hash_columns(texts: pa.Array, settings: MinHashSettings) -> dict[str, pa.BinaryArray]:
+    """Compute each text's `bands` and `signature`."""
+    permutations = settings.bands * settings.rows
+    permutations += permutations % 2  # a signature has whole bytes
+    minima = _minima(*_shingles(texts, settings.shingle_words), permutations)
+    keys, signatures = _summarise(minima, settings.bands, settings.rows)
+    return {"bands": _binary(keys.astype("<u8", copy=False)), "signature": _binary(signatures)}
 
 
 def similarity(a: pa.Array, b: pa.Array) -> NDArray[np.float64]:
-    """The Jaccard similarity of each pair of documents, estimated from their signatures."""
-    if not len(a):
-        return np.empty(0)
-    differences = _matrix(a) ^ _matrix(b)
-    agreement = ((differences < 16).mean(axis=1) + (differences & 15 == 0).mean(axis=1)) / 2
-    return np.maximum((agreement - _CHANCE_AGREEMENT) / (1 - _CHANCE_AGREEMENT), 0)
+    """Estimate the Jaccard similarity of each pair of documents from their signatures."""
+    return _similarities(as_matrix(a), as_matrix(b))
+
+
+@inlined
+def pair_similarity(a: Bytes, b: Bytes) -> float:
+    agreeing = 0
+    for at in range(len(a)):
+        difference = a[at] ^ b[at]
+        agreeing += (difference < 16) + (difference & 15 == 0)
+    agreement = agreeing / (2 * len(a))
+    return max((agreement - _CHANCE_AGREEMENT) / (1 - _CHANCE_AGREEMENT), 0.0)
+
+
+def as_matrix(values: pa.Array) -> Bytes:
+    """View binary values of one length as the rows of a matrix."""
+    data, offsets = Utf8.of(values.cast(pa.binary()))
+    width = offsets[1] - offsets[0] if len(values) else 0
+    return data[offsets[0] : offsets[-1]].reshape(len(values), width)
+
+
+@kernel
+def _similarities(a: Bytes, b: Bytes) -> NDArray[np.float64]:
+    similarities = np.empty(len(a))
+    for pair in range(len(a)):
+        similarities[pair] = pair_similarity(a[pair], b[pair])
+    return similarities
 
 
 def _shingles(texts: pa.Array, size: int) -> tuple[Minima, Offsets]:
@@ -82,11 +108,6 @@ def _binary(matrix: NDArray[Any]) -> pa.BinaryArray:
     return pa.Array.from_buffers(row, len(matrix), [None, pa.py_buffer(matrix.ravel())]).cast(pa.binary())
 
 
-def _matrix(signatures: pa.Array) -> Bytes:
-    data, offsets = Utf8.of(signatures.cast(pa.binary()))
-    return data[offsets[0] : offsets[-1]].reshape(len(signatures), -1)
-
-
 @kernel
 def _minima(shingles: Minima, offsets: Offsets, permutations: int) -> Minima:
     """The least shingle of each text under each permutation `a * x + b`, in 32 bits so that the loop vectorises."""
@@ -95,7 +116,8 @@ def _minima(shingles: Minima, offsets: Offsets, permutations: int) -> Minima:
         own = shingles[offsets[text] : offsets[text + 1]]
         for permutation in range(permutations):
             seed = mix(np.uint64(permutation + 1) * GOLDEN_RATIO)
-            a, b = np.uint32(seed | np.uint64(1)), np.uint32(seed >> _HIGH_HALF)
+            a = np.uint32(seed | np.uint64(1))
+            b = np.uint32(seed >> _HIGH_HALF)
             least = np.uint32(0xFFFFFFFF)
             for at in range(len(own)):
                 least = min(least, np.uint32(a * own[at] + b))
@@ -106,7 +128,8 @@ def _minima(shingles: Minima, offsets: Offsets, permutations: int) -> Minima:
 @kernel
 def _summarise(minima: Minima, bands: int, rows: int) -> tuple[Hashes, Bytes]:
     texts, permutations = minima.shape
-    keys, signatures = np.empty((texts, bands), np.uint64), np.empty((texts, permutations // 2), np.uint8)
+    keys = np.empty((texts, bands), np.uint64)
+    signatures = np.empty((texts, permutations // 2), np.uint8)
     for text in range(texts):
         for band in range(bands):
             key = np.uint64(band + 1) * GOLDEN_RATIO
@@ -114,6 +137,7 @@ def _summarise(minima: Minima, bands: int, rows: int) -> tuple[Hashes, Bytes]:
                 key = mix(key ^ np.uint64(minima[text, band * rows + row]))
             keys[text, band] = key
         for pair in range(permutations // 2):
-            high, low = mix(np.uint64(minima[text, 2 * pair])), mix(np.uint64(minima[text, 2 * pair + 1]))
+            high = mix(np.uint64(minima[text, 2 * pair]))
+            low = mix(np.uint64(minima[text, 2 * pair + 1]))
             signatures[text, pair] = high & np.uint64(0xF0) | low & np.uint64(0x0F)
     return keys, signatures

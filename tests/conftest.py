@@ -1,8 +1,13 @@
 import os
+import pickle
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lpdata.pipeline import runner
+from lpdata.pipeline.passes import context
+from lpdata.pipeline.spark import Engine
+from lpdata.pipeline.spark.in_process import InProcess
 from lpdata.pipeline.spark.session import spark_session
 from scripts.sample import write_sample
 from tests.run_kit import lpdata
@@ -25,6 +30,19 @@ def spark(tmp_path_factory):
     """Commands that run in this process use it, which spares each the start of a JVM."""
     with spark_session("local[2]", tmp_path_factory.mktemp("spark") / "spark.log") as session:
         yield session
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Run every job in this process, for tests that need hundreds of runs. Tasks are pickled, as they are for Spark."""
+    run = InProcess.run
+    monkeypatch.setattr(InProcess, "run", lambda self, *phases: run(self, *pickle.loads(pickle.dumps(phases))))
+    monkeypatch.setattr(Engine, "run", lambda _, *phases: InProcess().run(*phases))
+    monkeypatch.setattr(Engine, "run_side_by_side", lambda _, jobs: [InProcess().run(*phases) for _, phases in jobs])
+    monkeypatch.setattr(Engine, "cores", 2)
+    monkeypatch.setattr(context, "check_shared", lambda *_: None)
+    monkeypatch.setattr(context, "ship", lambda recipe, _: recipe)
+    monkeypatch.setattr(runner, "check_java", lambda: None)
 
 
 @pytest.fixture(scope="session")

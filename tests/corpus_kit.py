@@ -6,6 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from lpdata.pipeline.config.settings import STAGE_SECTIONS
 from scripts.sample import Page, write_warc
 from tests.run_kit import corpus_of, lpdata
@@ -38,6 +40,43 @@ def write_rows(path, texts):
     return path
 
 
+def prose(seed, words=200):
+    """Unlike those of `article`, two such texts share no run of words."""
+    choices = random.Random(str(seed))
+    return " ".join("".join(choices.choices("bcdfghklmnprstvz", k=6)) for _ in range(words)) + "."
+
+
+def write_captures(path, *captures):
+    """Each is a URL, a year, a text, and any further columns."""
+    rows = [
+        {"url": url, "date": year and f"{year}-03-01", "text": text, **dict(more)}
+        for url, year, text, *more in captures
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def page(url, year, text, opts_out=False):
+    headers = {"X-Robots-Tag": "noai"} if opts_out else {}
+    return Page(
+        url, f"<main><article><p>{text}</p></article></main>", headers=headers, fetched_at=f"{year}-03-01T00:00:00Z"
+    )
+
+
+def texts_of(output):
+    return sorted(row["text"] for row in corpus_of(output)) if list(output.glob("corpus/*/*/*/*")) else []
+
+
+def files_quoting(text, output):
+    def content(file):
+        if file.suffix != ".parquet":
+            return file.read_text(errors="replace")
+        return f"{pq.ParquetFile(file).read().to_pylist()} {pq.read_metadata(file).metadata}"
+
+    return [file for file in output.rglob("*") if file.is_file() and text in content(file)]
+
+
 def write_articles(path, site, seeds):
     return write_rows(path, {f"https://{site}/{seed}": article(seed) for seed in seeds})
 
@@ -61,6 +100,10 @@ def run(source, output, *options):
 
 def sync(output, crawls, *options):
     return lpdata("sync", "--output", output, *WITHOUT_MODELS, *crawled_from(crawls), *options)
+
+
+def sync_stale(output):
+    return succeeded(lpdata("sync", "--output", output, *NO_CRAWLS))
 
 
 def succeeded(result):

@@ -23,9 +23,10 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Run a few shards, and project the size, time and cost of the whole input."""
+    from lpdata.pipeline.config.assets import cached_log
     from lpdata.pipeline.evaluation.projection import Cluster, project
     from lpdata.pipeline.inputs.sources import find_shards
-    from lpdata.pipeline.runner import cached_log, plan, running
+    from lpdata.pipeline.runner import plan, running
 
     with tempfile.TemporaryDirectory(prefix="lpdata-estimate-") as scratch:
         corpus, config = open_corpus(scratch, config_file, [*(overrides or ()), "minhash.scope=dump"])

@@ -2,7 +2,6 @@ from typing import Annotated
 
 from typer import Option
 
-from lpdata.models.support.errors import InputError
 from lpdata.pipeline.cli.options import ConfigFile, CorpusFolder, Overrides, open_corpus
 
 
@@ -12,15 +11,20 @@ def command(
     config_file: ConfigFile = None,
     overrides: Overrides = None,
 ) -> None:
-    """Write each dump's report.html anew, and print where it is."""
-    from lpdata.pipeline.publishing.publication import writing
-    from lpdata.pipeline.report.files import write_report
+    """Write the corpus's report and each dump's anew, and print where they are."""
+    from lpdata.pipeline.corpus import layout
+    from lpdata.pipeline.publishing.writing import writing
+    from lpdata.pipeline.report.files import write_overview, write_report
+    from lpdata.pipeline.spark.progress import Progress
 
     corpus, _ = open_corpus(folder, config_file, overrides)
-    names = list(corpus.require_dumps())
-    if dump is not None and dump not in names:
-        raise InputError(f"{corpus.root} has no dump {dump}, only {', '.join(names)}")
-    with writing(corpus):  # or a report could quote a page that is being removed
+    corpus.require_contents()
+    if dump is not None:
+        corpus.require_dump(dump)
+    with writing(corpus, progress=Progress()):  # or a report could quote a page that is being removed
         dumps = corpus.dumps()
+        if dump is None:
+            write_overview(corpus, dumps)
+            print(corpus.address(layout.OVERVIEW))
         for name in [dump] if dump else dumps:
             print(write_report(corpus, name, dumps))

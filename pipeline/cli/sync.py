@@ -13,12 +13,19 @@ def command(
     overrides: Overrides = None,
     master: Master = None,
 ) -> None:
-    """Run the Common Crawl dumps that are new to the corpus, finish partial ones, and redo stale ones."""
+    """Run the Common Crawl dumps that are new to the corpus, finish partial ones, and redo stale ones.
+
+    Without --config, a new dump gets the settings of the latest stored one.
+    """
     from lpdata.pipeline.cli.summary import print_summary
-    from lpdata.pipeline.sync import crawl_of, sync
+    from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.spark.progress import Progress
+    from lpdata.pipeline.sync import crawl_of, inherited_settings, sync
 
     corpus, config = open_corpus(output, config_file, overrides)
-    for manifest in sync(corpus, config, since, master):
+    if config_file is None:
+        config = load_config(None, overrides, inherited_settings(corpus))
+    for manifest in sync(corpus, config, since, master, Progress()):
         print_summary(manifest, corpus)
     has_crawl = any(map(crawl_of, corpus.dumps().values()))
     hint = "" if has_crawl else " It holds no Common Crawl dump: --since CRAWL or --since latest adds the first."

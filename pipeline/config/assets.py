@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,11 @@ def cache_folder() -> Path:
     except (OSError, RuntimeError):  # the second, for a user without a home
         return Path(_temporary_cache().name)
     return folder if os.access(folder, os.W_OK) else Path(_temporary_cache().name)
+
+
+def cached_log() -> Path:
+    """Name a file for Spark's log, for when the output folder is remote or will not last."""
+    return cache_folder() / f"spark-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"
 
 
 @cache

@@ -47,6 +47,18 @@ def merge(base: Any, change: Any, key: str = "") -> Any:
     return base if base == [] and change == {} else change
 
 
+def difference(tree: Tree, base: Tree) -> Tree:
+    """Find the layer that turns the base into the tree."""
+    layer: Tree = {}
+    for name, value in tree.items():
+        if isinstance(value, dict) and isinstance(base.get(name), dict):
+            if inner := difference(value, base[name]):
+                layer[name] = inner
+        elif value != base.get(name, True if name == "enabled" else ...):
+            layer[name] = value
+    return layer
+
+
 def is_per_language(key: str, value: Any) -> bool:
     return isinstance(value, dict) and ("default" in value or key.endswith(".models"))
 

@@ -14,11 +14,17 @@ from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import checksum
 from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.settings import Config, Plugin, validated
-from lpdata.pipeline.records.schema import DOCUMENT, RECORD
+from lpdata.pipeline.inputs.readers import RECORD
+from lpdata.pipeline.records.schema import DOCUMENT
 from lpdata.stages.base import Settings, Stage
 
 _OUR_PACKAGE = "lpdata"
-_RESERVED_COLUMNS = {*DOCUMENT.names, *RECORD.names, "dump", "similarity"} - {"text", "words", "domain", "domain_score"}
+_RESERVED_COLUMNS = {*DOCUMENT.names, *RECORD.names, "dump", "similarity", "verdict"} - {
+    "text",
+    "words",
+    "domain",
+    "domain_score",
+}
 
 
 def load_plugins(plugins: Sequence[Plugin]) -> Iterator[tuple[type[Stage[Any]], Settings]]:

@@ -75,8 +75,11 @@ class Config(_StageSections):
     commoncrawl: CommonCrawlSettings = CommonCrawlSettings()
 
 
-def load_config(file: Path | None = None, overrides: Sequence[str] | None = None) -> Config:
-    layers = [*([read_layer(file)] if file else []), *map(parse_override, overrides or ())]
+def load_config(
+    file: Path | None = None, overrides: Sequence[str] | None = None, inherited: Tree | None = None
+) -> Config:
+    """`inherited` settings stand in for a file that is not given."""
+    layers = [read_layer(file) if file else inherited or {}, *map(parse_override, overrides or ())]
     tree = base = defaults()
     languages = set(tree["language"]["keep"])
     for layer in layers:  # `--set language.keep=en` must not make an error of a file's settings for German

@@ -17,6 +17,8 @@ from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.recipe import StageClass
 from lpdata.pipeline.storage import Storage
 from lpdata.stages.base import Settings, Stage
+from lpdata.stages.optout import OptOut
+from lpdata.stages.pii import Pii
 from lpdata.stages.removed import Removed, RemovedSettings
 from lpdata.stages.support.stand_ins import STAND_INS
 
@@ -46,18 +48,26 @@ class Recipe:
     admit: Sequence[Step]
     clean: Sequence[Step]
     select: Sequence[Step]
+    choose: Sequence[Step]
+    finish: Sequence[Step]
 
     @classmethod
-    def of(cls, config: Config, removed: Sequence[str] = ()) -> "Recipe":
-        """This raises `InputError` for a missing model. `removed` are the addresses that the corpus must not hold."""
+    def of(cls, config: Config) -> "Recipe":
+        """This raises `InputError` for a missing model."""
 
         def steps(kinds: Iterable[StageClass]) -> list[Step]:
             return prepare_stages(kinds, config)
 
-        removals = [_prepare(Removed, RemovedSettings(entries=list(removed)), config)] if removed else []
-        select = [*steps(recipe.SELECT), *prepare_plugins(config), *steps(recipe.FINISH)]
+        plugins = prepare_plugins(config)
+        masking_again = steps([Pii]) if plugins else []  # a plugin may have changed the text
         return cls(
-            steps(recipe.EXTRACT), steps(recipe.PROTECT), removals + steps(recipe.ADMIT), steps(recipe.CLEAN), select
+            extract=steps(recipe.EXTRACT),
+            protect=steps(recipe.PROTECT),
+            admit=steps(recipe.ADMIT),
+            clean=steps(recipe.CLEAN),
+            select=[*steps(recipe.SELECT), *plugins, *masking_again],
+            choose=steps(recipe.CHOOSE),
+            finish=steps(recipe.FINISH),
         )
 
     @property
@@ -66,8 +76,13 @@ class Recipe:
 
     @property
     def stage_names(self) -> list[str]:
-        """A name that several steps share stands where the last of them runs."""
-        last_first = dict.fromkeys(step.kind.name for step in reversed(self.steps))
+        """List the stages in the paper's order, in which copies go before the models.
+
+        A name that several steps share stands where the last of them runs, but opt-outs stand where they are read.
+        """
+        choosing = [step for step in self.choose if step.kind.name != OptOut.name]
+        steps = [*self.extract, *self.protect, *self.admit, *self.clean, *choosing, *self.select, *self.finish]
+        last_first = dict.fromkeys(step.kind.name for step in reversed(steps))
         return ["read", *reversed(last_first)]
 
     @property
@@ -87,6 +102,14 @@ def prepare_stages(kinds: Iterable[StageClass], config: Config) -> list[Step]:
     """A stage that is turned off is left out, unless later ones need a stand-in for it."""
     chosen = [kind if getattr(config, kind.name).enabled else STAND_INS.get(kind) for kind in kinds]
     return [_prepare(kind, getattr(config, kind.name), config) for kind in chosen if kind]
+
+
+def prepare_removals(entries: Sequence[str], sketches: Mapping[str, list[str]], config: Config) -> list[Step]:
+    """No setting turns this step off."""
+    if not (entries or sketches):
+        return []
+    settings = RemovedSettings(entries=list(entries), sketches=dict(sketches))
+    return [_prepare(Removed, settings, config)]
 
 
 def prepare_plugins(config: Config) -> list[Step]:

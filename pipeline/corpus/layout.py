@@ -11,10 +11,11 @@ DUMPS = "dumps"
 INDEX = "index"
 OVERVIEW = "report.html"
 REMOVED = "removed.txt"
+REMOVAL_RECORD = "removed.json"
 STAGING = "_staging"  # Spark, pyarrow and Hive all skip a folder whose name starts with an underscore
 PUBLISH_RECORD = f"{STAGING}/publish.json"
 WORK = "work"
-RESERVED = (CARD, CORPUS, DUMPS, INDEX, OVERVIEW, REMOVED, STAGING, WORK)
+RESERVED = (CARD, CORPUS, DUMPS, INDEX, OVERVIEW, REMOVED, REMOVAL_RECORD, STAGING, WORK)
 
 
 def check_dump_name(name: str) -> str:
@@ -25,6 +26,10 @@ def check_dump_name(name: str) -> str:
 
 def manifest(dump: str) -> str:
     return f"{DUMPS}/{dump}/manifest.json"
+
+
+def contents(dump: str) -> str:
+    return f"{DUMPS}/{dump}/contents.json"
 
 
 def insights(dump: str) -> str:
@@ -51,19 +56,24 @@ def index_file(dump: str, part: str) -> str:
     return f"{index_folder(dump)}/part-{part}.parquet"
 
 
-def tombstone_file(dump: str, part: str) -> str:
-    return f"{INDEX}/removed/dump={dump}/part-{part}.parquet"
+def capture_folder(dump: str) -> str:
+    return f"{DUMPS}/{dump}/captures"
+
+
+def capture_file(dump: str, part: str) -> str:
+    return f"{capture_folder(dump)}/part-{part}.parquet"
 
 
 def folders_of(dump: str) -> list[str]:
-    """Those that hold the dump's Parquet files."""
-    return [CORPUS, f"{DUMPS}/{dump}/dropped", index_folder(dump), f"{INDEX}/removed/dump={dump}"]
+    """These folders hold the dump's Parquet files. Only format 1 has the last."""
+    own = [f"{DUMPS}/{dump}/dropped", capture_folder(dump), index_folder(dump), f"{INDEX}/removed/dump={dump}"]
+    return [CORPUS, *own]
 
 
 def is_part_of(dump: str, path: str) -> bool:
     """Whether the path is one that the functions above could give a Parquet file of the dump."""
     name = re.escape(dump)
-    return bool(re.fullmatch(rf"(.*/dump={name}|{DUMPS}/{name}/dropped)/part-[\w-]+\.parquet", path))
+    return bool(re.fullmatch(rf"(.*/dump={name}|{DUMPS}/{name}/(dropped|captures))/part-[\w-]+\.parquet", path))
 
 
 def work(dump: str) -> str:

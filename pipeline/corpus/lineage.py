@@ -1,10 +1,13 @@
-"""Which dumps rest on which. A dump rests on those in whose favour it dropped copies, and on all that they rest on."""
+"""Dumps rest on each other. A dump rests on those that it dropped copies for, and on all that they rest on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from lpdata.pipeline.corpus.manifest import Manifest
 
 Dumps = Mapping[str, Manifest]
+
+# Every new crawl brings a few opt-outs for every older one, and redoing them all each time would cost too much.
+_MOST_ORPHANS = 0.001
 
 
 def foundations(name: str, dumps: Dumps) -> set[str]:
@@ -19,19 +22,30 @@ def foundations(name: str, dumps: Dumps) -> set[str]:
 
 
 def history_of(name: str, dumps: Dumps) -> list[Manifest]:
-    """The dumps to deduplicate `name` against: all but those that rest on it, so that no two rest on each other."""
+    """`name` is deduplicated against all dumps but those that rest on it, so that no two rest on each other."""
     return [dump for other, dump in sorted(dumps.items()) if other != name and name not in foundations(other, dumps)]
 
 
 def is_stale(name: str, dumps: Dumps) -> bool:
-    """Whether a dump that it rests on has changed, or is gone, since it was deduplicated."""
-    compared = dumps[name].compared
-    return any(other not in dumps or compared.get(other) != dumps[other].revision for other in foundations(name, dumps))
+    """A dump is stale if it may lack documents that are now nowhere in the corpus."""
+    dump = dumps[name]
+    revisions = {other: stored.revision for other, stored in dumps.items()}
+    if any(other not in dumps or dump.compared.get(other) != revisions[other] for other in foundations(name, dumps)):
+        return True
+    if any(other not in dumps or dumps[other].captures_revision != seen for other, seen in dump.yielded.items()):
+        return True
+    return bool(dump.orphans) and dump.orphans >= _MOST_ORPHANS * dump.kept
+
+
+def is_undone(dump: Manifest, removed: Collection[str]) -> bool:
+    """Say whether the dump lost documents to an entry that has been struck from `removed.txt` since."""
+    return not set(dump.removals) <= set(removed)
 
 
 def foundations_first(names: Iterable[str], dumps: Dumps) -> list[str]:
-    """Otherwise by name, which for Common Crawl is oldest first."""
-    waiting, ordered = sorted(names), list[str]()
+    """Put each dump after those that it rests on, and otherwise by name, which for Common Crawl is oldest first."""
+    waiting = sorted(names)
+    ordered: list[str] = []
     while waiting:
         ordered.append(next(name for name in waiting if foundations(name, dumps).isdisjoint(waiting)))
         waiting.remove(ordered[-1])

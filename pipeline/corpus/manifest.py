@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from lpdata.models.support.errors import InputError
 
-FORMAT_VERSION = 1
-FileKind = Literal["corpus", "ledger", "index", "tombstones"]
+FORMAT_VERSION = 2
+FileKind = Literal["corpus", "ledger", "index", "captures", "tombstones"]  # only format 1 has the last
 
 
 class StoredFile(BaseModel):
@@ -26,6 +26,7 @@ class StoredFile(BaseModel):
     domain: str | None = None
     words: int = 0
     tokens: int = 0
+    source_ids: int = 0  # the rows that have one
 
 
 @dataclass(slots=True)  # lighter than a model, and a crawl has 100,000
@@ -35,9 +36,19 @@ class CoveredShard:
     checksum: str  # of its records
 
 
-class Manifest(BaseModel):
+class Contents(BaseModel):
+    """This much of a manifest is enough to find a record. It is also stored by itself, as it is far quicker to read."""
+
     format_version: int = FORMAT_VERSION
     dump: str
+    migrated: bool = False  # whether it was made in format 1, and has that format's ids
+    files: dict[str, StoredFile]  # by path within the output folder
+
+    def files_of(self, *kinds: FileKind) -> dict[str, StoredFile]:
+        return {path: file for path, file in self.files.items() if file.kind in kinds}
+
+
+class Manifest(Contents):
     lpdata_version: str
     finished_at: datetime
     records: int
@@ -57,15 +68,20 @@ class Manifest(BaseModel):
     revision: str  # of the set of documents that its last run kept
     compared: dict[str, str]  # the revision of each dump that it was deduplicated against
     favoured: dict[str, int]  # the copies that it dropped in favour of each of those
+    captures_revision: str = ""  # of the set of its captures that passed the filters or opted out
+    yielded: dict[str, str] = {}  # that revision of each dump whose captures it gave way to
+    retired: dict[str, int] = {}  # the documents that its last run took out of each other dump
+    orphans: int = 0  # copies that it dropped for documents that have left the corpus since, estimated
+    removals: list[str] = []  # the entries of removed.txt that it lost documents to
     minhash_scheme: dict[str, int] | None  # null without an index
     fingerprint: str  # of the settings and models
     config: dict[str, Any]
+    changes: dict[str, Any] = {}  # the part of the config that differed from the defaults
     models: dict[str, str]  # checksums
     inputs: list[str]
     limit: int | None
     available_shards: int
     shards: dict[str, CoveredShard]
-    files: dict[str, StoredFile]  # by path within the output folder
 
     @classmethod
     def parse(cls, content: bytes, address: str) -> "Manifest":
@@ -79,24 +95,25 @@ class Manifest(BaseModel):
 
     @property
     def partial(self) -> bool:
-        """Whether `--limit` left shards out."""
+        """A dump is partial if `--limit` left shards out."""
         return len(self.shards) + len(self.unreachable) < self.available_shards
 
-    def files_of(self, kind: FileKind) -> dict[str, StoredFile]:
-        return {path: file for path, file in self.files.items() if file.kind == kind}
-
     def totals(self, measure: Literal["rows", "words", "tokens", "bytes"]) -> Counter[tuple[str, str]]:
-        """The corpus by language and domain."""
+        """Sum up the corpus files by language and domain."""
         totals: Counter[tuple[str, str]] = Counter()
         for file in self.files_of("corpus").values():
             totals[file.language or "", file.domain or ""] += getattr(file, measure)
         return totals
 
     def funnel(self) -> list[tuple[str, int, dict[str, int]]]:
-        """Each stage, with the records left after it and those that each of its rules dropped."""
+        """List each stage, with the records left after it and those that each of its rules dropped."""
         rules: dict[str, dict[str, int]] = {stage: {} for stage in self.stages}
         for name, count in Counter(self.dropped).most_common():
             stage, _, rule = name.partition("/")
             rules.setdefault(stage, {})[rule] = count
         left = self.records
-        return [(stage, left := left - sum(counts.values()), counts) for stage, counts in rules.items()]
+        funnel = []
+        for stage, counts in rules.items():
+            left -= sum(counts.values())
+            funnel.append((stage, left, counts))
+        return funnel

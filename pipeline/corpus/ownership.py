@@ -22,10 +22,6 @@ def check_own_folder(root: str, storage: Storage) -> None:
             raise InputError(f"{root} holds {name}, which lpdata did not write and would change; choose another folder")
 
 
-def write_card(root: str, storage: Storage, card: str) -> None:
-    write_signed(f"{root}/{layout.CARD}", storage, card)
-
-
 def write_signed(address: str, storage: Storage, content: str) -> None:
     """Write Markdown or HTML that ends with its checksum. A version that the user has edited is saved beside it."""
     with suppress(FileNotFoundError):

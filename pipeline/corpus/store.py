@@ -1,14 +1,19 @@
 """An output folder, as its readers see it. `lpdata.pipeline.publishing` changes it."""
 
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+
+from pydantic import ValidationError
 
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.insights import Insights
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, Manifest, StoredFile
+from lpdata.pipeline.corpus.sorted_files import Lookup
+from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
 from lpdata.pipeline.storage import Storage
-from lpdata.stages.removed import read_entries
+from lpdata.stages.support.removals import read_entries
 
 THREADS = 16
 
@@ -31,19 +36,27 @@ class Corpus:
             raise InputError(f"{address} describes dump {manifest.dump}: move that folder out of {layout.DUMPS}/")
         return manifest
 
+    def require_dump(self, name: str) -> Manifest:
+        if dump := self.dump(name):
+            return dump
+        raise InputError(f"{self.root} has no dump {name}, only {', '.join(self.contents())}")
+
     def dumps(self) -> dict[str, Manifest]:
-        """The published dumps, by name."""
-        names = sorted(self.storage.children(self.address(layout.DUMPS)).folders)
+        """Read the manifests of the published dumps, by name."""
         with ThreadPoolExecutor(THREADS) as threads:
-            return {dump.dump: dump for dump in threads.map(self.dump, names) if dump}
+            return {dump.dump: dump for dump in threads.map(self.dump, self._dump_folders()) if dump}
 
     def require_dumps(self) -> dict[str, Manifest]:
-        if dumps := self.dumps():
-            return dumps
+        self.require_contents()
+        return self.dumps()
+
+    def require_contents(self) -> dict[str, Contents]:
+        if contents := self.contents():
+            return contents
         raise InputError(f"{self.root} holds no finished dump: name the folder that `lpdata run` got as --output")
 
     def present_files(self, dump: str) -> set[str]:
-        """The Parquet files in the dump's folders, whatever its manifest says."""
+        """List the Parquet files in the dump's folders, whatever its manifest says."""
         entries = (entry for folder in layout.folders_of(dump) for entry in self.storage.list(self.address(folder)))
         paths = (entry.address.removeprefix(self.address("")) for entry in entries)
         return {path for path in paths if layout.is_part_of(dump, path)}
@@ -57,13 +70,39 @@ class Corpus:
         except FileNotFoundError:  # a report without examples is no reason to stop another dump's publishing
             return Insights()
 
+    def contents(self) -> dict[str, Contents]:
+        """List the files of each published dump, without reading the manifests where that can be spared."""
+
+        def read(name: str) -> Contents | None:
+            try:
+                contents = Contents.model_validate_json(self.storage.read(self.address(layout.contents(name))))
+            except (FileNotFoundError, ValidationError):
+                return self.dump(name)
+            is_current = (contents.dump, contents.format_version) == (name, FORMAT_VERSION)
+            return contents if is_current else self.dump(name)
+
+        with ThreadPoolExecutor(THREADS) as threads:
+            return {dump.dump: dump for dump in threads.map(read, self._dump_folders()) if dump}
+
+    def lookup(self, files: Mapping[str, StoredFile], without: Collection[str] = ()) -> Lookup:
+        return Lookup(self.storage, self.root, files, without)
+
     def removed(self) -> list[str]:
-        """The addresses and sites that the corpus must not hold."""
+        """These entries name what the corpus must not hold."""
         address = self.address(layout.REMOVED)
         try:
-            return read_entries(self.storage.read(address), address)
+            return without_secrets(read_entries(self.storage.read(address), address))
         except FileNotFoundError:
             return []
+
+    def removal_record(self) -> RemovalRecord:
+        try:
+            return RemovalRecord.model_validate_json(self.storage.read(self.address(layout.REMOVAL_RECORD)))
+        except FileNotFoundError:
+            return RemovalRecord()
+
+    def _dump_folders(self) -> list[str]:
+        return sorted(self.storage.children(self.address(layout.DUMPS)).folders)
 
     def is_publishing(self) -> bool:
         return self.storage.stat(self.address(layout.PUBLISH_RECORD)) is not None

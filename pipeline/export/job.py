@@ -11,6 +11,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
 from lpdata.models.support.errors import InputError, LpdataError
+from lpdata.pipeline.config.assets import cached_log
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.export.card import render_card
 from lpdata.pipeline.export.folder import ExportFolder
@@ -24,7 +25,6 @@ from lpdata.pipeline.export.site_cap import with_site_totals
 from lpdata.pipeline.export.source import Source
 from lpdata.pipeline.export.splits import VALIDATION, with_splits
 from lpdata.pipeline.report.figures import Size
-from lpdata.pipeline.runner import cached_log
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.progress import Progress
 from lpdata.pipeline.spark.session import check_java

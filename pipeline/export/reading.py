@@ -23,9 +23,9 @@ from lpdata.pipeline.export.filling import RANKS
 from lpdata.pipeline.export.settings import ExportSettings
 from lpdata.pipeline.export.source import Source, SourceFile
 from lpdata.pipeline.records.batches import conform, cut, with_columns
-from lpdata.pipeline.records.schema import CORPUS, subset
+from lpdata.pipeline.records.schema import CORPUS, NAMES, subset
 from lpdata.pipeline.spark.engine import TaskFailure
-from lpdata.stages.removed import Removals
+from lpdata.stages.support.removals import Removals
 
 Batches = Iterable[pa.RecordBatch]
 
@@ -103,7 +103,7 @@ def _measure(shared: "Broadcast[Source]", file_numbers: Batches) -> Iterator[pa.
     source = shared.value
     # A takedown is listed before it is carried out, and may have been interrupted in between.
     removals = Removals(source.removed) if source.removed else None
-    wanted = [*_MEASURES.names, "url"] if removals else _MEASURES.names
+    wanted = {*_MEASURES.names, *NAMES.names} if removals else _MEASURES.names
     for number in (number for batch in file_numbers for number in batch[0].to_pylist()):
         file = source.files[number]
         position = number << _ROW_BITS
@@ -116,7 +116,7 @@ def _measure(shared: "Broadcast[Source]", file_numbers: Batches) -> Iterator[pa.
                 }
                 position += len(rows)
                 measures = conform(with_columns(rows, places), _MEASURES)
-                yield measures.filter(~removals.cover(rows["url"])) if removals else measures
+                yield measures.filter(removals.naming(conform(rows, NAMES)).is_null()) if removals else measures
 
 
 def _fetch(shared: "Broadcast[Source]", chosen: Batches) -> Iterator[pa.RecordBatch]:

@@ -1,38 +1,50 @@
-"""Pass 2: the one shuffle of all text, by site, for line dedup; then the heuristics and MinHash."""
+"""Pass 2 shuffles all text once, by site, for line dedup. The heuristics and MinHash follow."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from lpdata.pipeline.config.steps import Recipe, fingerprint_of
+from lpdata.pipeline.config.steps import Step, fingerprint_of
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.sites import find_giants, to_site_groups, whole_groups
 from lpdata.pipeline.passes.work import Finished, Piece, Workspace
 from lpdata.pipeline.recipe import CLEAN, FINISH, SELECT
-from lpdata.pipeline.records.batches import conform, rebatch, with_columns
-from lpdata.pipeline.records.schema import DOCUMENT, known_before
-from lpdata.pipeline.spark import Phase
+from lpdata.pipeline.records.batches import conform, equals, is_null, rebatch, where
+from lpdata.pipeline.records.schema import extended, known_before
+from lpdata.pipeline.spark import Batches, Phase
 from lpdata.pipeline.spark.tally import Tally
+from lpdata.stages.base import Mask
+from lpdata.stages.optout import OptOut
+from lpdata.stages.removed import Removed
 
-_SHUFFLED = known_before([*CLEAN, *SELECT, *FINISH])
 
+def clean(context: Context, extracted: Finished, removals: Sequence[Step]) -> Finished:
+    """The steps of `removals` run before the recipe's."""
 
-def clean(context: Context, extracted: Finished) -> Finished:
     def run(workspace: Workspace) -> Tally:
-        count, recipe = context.text_tasks(extracted), context.shipped
+        count = context.text_tasks(extracted)
         giants = find_giants(extracted, context.config.lines.group_megabytes * 2**20, count, context.engine)
-        tasks = _Tasks(extracted.workspace, extracted.split(count), giants, recipe, count, workspace)
+        admitting = [*removals, *context.shipped.admit]
+        pieces = extracted.split(count)
+        tasks = _Tasks(
+            extracted.workspace, pieces, giants, admitting, context.shipped.clean, context.schema, count, workspace
+        )
+        shuffled = extended(known_before([*CLEAN, *SELECT, *FINISH]), context.columns)
         return context.engine.run(
-            Phase("identify languages", len(tasks.pieces), tasks.admit, _SHUFFLED, sorted_by=["site_group"]),
+            Phase("identify languages", len(tasks.pieces), tasks.admit, shuffled, sorted_by=["site_group"]),
             Phase("clean", count, tasks.clean),
         )
 
-    steps, source = [*context.recipe.admit, *context.recipe.clean], sorted(extracted.tally.work_files)
-    return context.once("clean", fingerprint_of(steps, extracted.fingerprint, source), run)
+    steps = [*removals, *context.recipe.admit, *context.recipe.clean]
+    return context.once("clean", fingerprint_of(steps, extracted.fingerprint, sorted(extracted.tally.work_files)), run)
+
+
+def goes_on(extracted: pa.RecordBatch) -> Mask:
+    """Of the records that pass 1 dropped, only opt-outs travel on. The rest go straight to the ledger."""
+    return is_null(extracted["stage"]) | equals(extracted["stage"], OptOut.name)
 
 
 @dataclass(frozen=True)
@@ -40,19 +52,24 @@ class _Tasks:
     source: Workspace
     pieces: Sequence[Sequence[Piece]]
     giants: Mapping[str, int]
-    recipe: Recipe
+    admitting: Sequence[Step]
+    cleaning: Sequence[Step]
+    schema: pa.Schema
     count: int
     workspace: Workspace
 
-    def admit(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
-        for documents in tally.timed("working files", rebatch(self.source.read(self.pieces[number]))):
-            yield to_site_groups(sift(documents, self.recipe.admit, DOCUMENT, tally), self.giants, self.count)
+    def admit(self, number: int, _: Batches, tally: Tally) -> Batches:
+        records = (where(batch, goes_on(batch)) for batch in self.source.read(self.pieces[number]))
+        for documents in tally.timed("working files", rebatch(records)):
+            for step in self.admitting:
+                if isinstance(step.stage, Removed):
+                    tally.removed_texts |= step.stage.sketch_named(documents)
+            yield to_site_groups(sift(documents, self.admitting, self.schema, tally), self.giants, self.count)
 
-    def clean(self, number: int, batches: Iterator[pa.RecordBatch], tally: Tally) -> None:
+    def clean(self, number: int, batches: Batches, tally: Tally) -> None:
         name = f"{number:06d}-of-{self.count}.parquet"
-        tally.add(self.workspace.commit(name, DOCUMENT, partial(self._cleaned, batches)))
+        tally.add(self.workspace.commit(name, self.schema, partial(self._cleaned, batches)))
 
-    def _cleaned(self, batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
+    def _cleaned(self, batches: Batches, tally: Tally) -> Batches:
         for group in whole_groups(batches):
-            documents = sift(conform(group, DOCUMENT), self.recipe.clean, DOCUMENT, tally)
-            yield conform(with_columns(documents, {"text_bytes": pc.binary_length(documents["text"])}), DOCUMENT)
+            yield sift(conform(group, self.schema), self.cleaning, self.schema, tally)

@@ -1,7 +1,7 @@
 """What the passes of one run share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,16 +10,20 @@ import pyarrow as pa
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.carried import carried_columns
 from lpdata.pipeline.passes.work import Finished, Workspace
 from lpdata.pipeline.records.schema import DOCUMENT, extended
-from lpdata.pipeline.spark import Engine
+from lpdata.pipeline.spark import Engine, Runner
+from lpdata.pipeline.spark.in_process import MOST_STORED_BYTES, InProcess
 from lpdata.pipeline.spark.shipping import check_shared, ship
 from lpdata.pipeline.spark.tally import Tally
 
 _LEAST_TASK_BYTES = 2 << 20
 _KEY_BYTES = 120  # of a key with its document's id and signature, roughly
+_CAPTURE_BYTES = 300
+_SHARE_OF_A_TASK_IN_PROCESS = 0.25
 
 
 @dataclass
@@ -54,26 +58,50 @@ class Context:
     def once(self, name: str, fingerprint: str, run: Callable[[Workspace], Tally], key: str = "all") -> Finished:
         """Run a pass, unless an earlier run has left its result under this fingerprint and key."""
         workspace = Workspace(self.corpus.storage, f"{self._work_folder}/{name}-{fingerprint}")
-        tally = (stored := workspace.result(key)) or run(workspace)
-        if stored:
+        tally = workspace.result(key)
+        if tally:
             self.reused.append(name)
-        elif tally.is_complete:
-            workspace.keep_result(key, tally)
-        self.finished[name] = Finished(workspace, fingerprint, tally)
+        else:
+            tally = run(workspace)
+            if tally.is_complete:
+                workspace.keep_result(key, tally)
+        self.finished[name] = Finished(workspace, fingerprint, key, tally)
         return self.finished[name]
 
     def delete_outdated_work(self) -> None:
+        """Delete what other settings or other input left in the dump's working folder."""
         current = {f"{name}-{finished.fingerprint}" for name, finished in self.finished.items()}
         for folder in self.corpus.storage.children(self._work_folder).folders:
             if folder.partition("-")[0] in self.finished and folder not in current:
                 self.corpus.storage.delete_folder(f"{self._work_folder}/{folder}")
+        for finished in self.finished.values():
+            finished.workspace.delete_all_but(finished.key, finished.tally)
 
     def text_tasks(self, source: Finished) -> int:
         return plan_tasks(source.size, self.config.run.task_megabytes, self.engine.cores)
 
+    def capture_tasks(self, source: Finished) -> int:
+        return self._hash_tasks(source, source.tally.records * _CAPTURE_BYTES)
+
     def key_tasks(self, source: Finished) -> int:
-        size = source.tally.alive * (self.config.minhash.bands + 1) * _KEY_BYTES
-        return plan_tasks(size, self.config.run.task_megabytes, self.engine.cores)
+        return self._hash_tasks(source, self._key_bytes(source))
+
+    def hash_runner(self, source: Finished, others: Sequence[Manifest] = ()) -> Runner:
+        """Choose where the hashes of a pass's documents are compared, with each other and with these dumps'."""
+        stored = sum(file.bytes for dump in others for file in dump.files_of("index", "captures").values())
+        return InProcess() if self._has_few_hashes(source) and stored <= MOST_STORED_BYTES else self.engine
+
+    def _hash_tasks(self, source: Finished, size: int) -> int:
+        return (
+            1 if self._has_few_hashes(source) else plan_tasks(size, self.config.run.task_megabytes, self.engine.cores)
+        )
+
+    def _has_few_hashes(self, source: Finished) -> bool:
+        size = self._key_bytes(source) + source.tally.records * _CAPTURE_BYTES
+        return size <= self.config.run.task_megabytes * 2**20 * _SHARE_OF_A_TASK_IN_PROCESS
+
+    def _key_bytes(self, source: Finished) -> int:
+        return source.tally.alive * (self.config.minhash.bands + 1) * _KEY_BYTES
 
     @property
     def _work_folder(self) -> str:
@@ -81,6 +109,8 @@ class Context:
 
 
 def plan_tasks(size: int, task_megabytes: float, cores: int) -> int:
-    """Enough tasks that none is too large, in full rounds of the cores unless the data is tiny."""
+    """Plan enough tasks that none is too large, in full rounds of the cores unless the data is tiny."""
     most = task_megabytes * 2**20
-    return max(1, min(math.ceil(size / most / cores) * cores, math.ceil(size / min(_LEAST_TASK_BYTES, most))))
+    in_full_rounds = math.ceil(size / most / cores) * cores
+    worth_starting = math.ceil(size / min(_LEAST_TASK_BYTES, most))
+    return max(1, min(in_full_rounds, worth_starting))

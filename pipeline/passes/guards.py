@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import FileKind, Manifest
 from lpdata.pipeline.corpus.store import Corpus
-from lpdata.pipeline.inputs.readers import check_format
+from lpdata.pipeline.inputs.settings import InputSettings
+from lpdata.pipeline.inputs.shards import check_shard
 from lpdata.pipeline.inputs.sources import Shard
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.pipeline.storage import Storage, is_local
@@ -18,10 +19,10 @@ _FORMATS_CHECKED_FIRST = 256  # the rest are checked by their tasks
 _NAMES_SHOWN = 5
 
 
-def check_formats(shards: Sequence[Shard], storage: Storage) -> None:
+def check_formats(shards: Sequence[Shard], storage: Storage, settings: InputSettings) -> None:
     def check(shard: Shard) -> None:
-        with suppress(FileNotFoundError), storage.open(shard.address) as stream:
-            check_format(stream, shard.name)
+        with suppress(FileNotFoundError):
+            check_shard(shard, storage, settings)
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(check, [shard for shard in shards if is_local(shard.address)][:_FORMATS_CHECKED_FIRST]))
@@ -34,26 +35,24 @@ def check_input(stored: Manifest | None, shards: Sequence[Shard]) -> None:
         _refuse(stored, "alters", [name for name, shard in stored.shards.items() if shard.size != sizes[name]])
 
 
-def check_extraction(stored: Manifest | None, extracted: Tally, tolerated: int) -> None:
+def check_extraction(stored: Manifest | None, shards: Sequence[Shard], extracted: Tally, tolerated: int) -> None:
     if extracted.refused:
         raise InputError(_listed(sorted(extracted.refused.values()), "; "))
     unreachable = extracted.unreachable
-    if (
-        len(unreachable) > tolerated
-        or not extracted.checksums
-        or (stored and unreachable.keys() & stored.shards.keys())
-    ):
+    would_lose_stored = stored and unreachable.keys() & stored.shards.keys()
+    if len(unreachable) > tolerated or not extracted.checksums or would_lose_stored:
         raise LpdataError(
             f"{len(unreachable)} of the shards could not be read: {_with_causes(unreachable)}. The others are done, "
-            "so the same command goes on from here; run.max_unreachable_shards lets a dump go without some"
+            "so the same command goes on from here. To publish without a few shards, raise run.max_unreachable_shards"
         )
     if stored:
-        checksums = extracted.checksums
-        _refuse(stored, "alters", [name for name, shard in stored.shards.items() if shard.checksum != checksums[name]])
+        versions = {shard.name: shard.version for shard in shards}
+        touched = {name: shard for name, shard in stored.shards.items() if shard.version != versions[name]}
+        _refuse(stored, "alters", [name for name in touched if touched[name].checksum != extracted.checksums[name]])
 
 
 def comparable(history: Sequence[Manifest], minhash: MinHashSettings) -> list[Manifest]:
-    """The dumps whose index this one is to be matched against."""
+    """Choose the dumps whose index this one is to be matched against."""
     if not minhash.enabled or minhash.scope == "dump":
         return []
     for dump in history:
@@ -65,12 +64,20 @@ def comparable(history: Sequence[Manifest], minhash: MinHashSettings) -> list[Ma
     return [dump for dump in history if dump.minhash_scheme]
 
 
-def check_indexes(history: Sequence[Manifest], corpus: Corpus) -> None:
-    for dump in history:
-        present = {entry.address for entry in corpus.storage.list(corpus.address(layout.index_folder(dump.dump)))}
-        if not present.issuperset(map(corpus.address, dump.files_of("index"))):
+def check_indexes(originals: Sequence[Manifest], others: Sequence[Manifest], corpus: Corpus) -> None:
+    def lacks(dump: Manifest, kind: FileKind, folder: str) -> bool:
+        present = {entry.address for entry in corpus.storage.list(corpus.address(folder))}
+        return not present.issuperset(map(corpus.address, dump.files_of(kind)))
+
+    for dump in originals:
+        if lacks(dump, "index", layout.index_folder(dump.dump)):
             raise InputError(
                 f"files of the index of dump {dump.dump} are missing: run that dump again, or set minhash.scope=dump"
+            )
+    for dump in others:
+        if lacks(dump, "captures", layout.capture_folder(dump.dump)):
+            raise InputError(
+                f"files of {corpus.address(layout.capture_folder(dump.dump))} are missing: run dump {dump.dump} again"
             )
 
 

@@ -1,38 +1,32 @@
-"""Pass 3: drop the near-duplicates, then apply the models to what is left. Text stays where it is."""
+"""Pass 3 applies the models to every document, copies too, so that the copy that is chosen later is one that passes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpdata.pipeline.config.steps import Step, fingerprint_of
-from lpdata.pipeline.corpus.index import DumpIndex
-from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.passes.context import Context
-from lpdata.pipeline.passes.duplicates import Comparison, Verdicts
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.work import Finished, Piece, Workspace
-from lpdata.pipeline.records.batches import count_values, is_null
-from lpdata.pipeline.records.schema import DOCUMENT, extended
-from lpdata.pipeline.spark import Phase
+from lpdata.pipeline.records.batches import with_columns
+from lpdata.pipeline.records.ids import hash_texts
+from lpdata.pipeline.spark import Batches, Phase
 from lpdata.pipeline.spark.tally import Tally
 
 
-def select(context: Context, cleaned: Finished, history: Sequence[Manifest]) -> Finished:
-    """`history` are the dumps to deduplicate against."""
+def select(context: Context, cleaned: Finished, removals: Sequence[Step]) -> Finished:
+    """The steps of `removals` run before the recipe's."""
 
     def run(workspace: Workspace) -> Tally:
-        source, files, minhash = cleaned.workspace, cleaned.files(), context.config.minhash
-        indexes = [DumpIndex.of(dump, context.corpus.storage, context.corpus.root) for dump in history]
-        comparison = Comparison(source, files, indexes, minhash.min_similarity, context.key_tasks(cleaned))
-        tasks = _Tasks(source, files, context.shipped.select, extended(DOCUMENT, context.recipe.columns), workspace)
-        comparing = comparison.phases() if minhash.enabled else []
-        return context.engine.run(*comparing, Phase("select", len(files), tasks.select))
+        files = cleaned.files()
+        tasks = _Tasks(cleaned.workspace, files, [*removals, *context.shipped.select], context.schema, workspace)
+        return context.engine.run(Phase("select", len(files), tasks.select))
 
-    published = {dump.dump: (dump.revision, dump.kept) for dump in history}
-    return context.once("select", fingerprint_of(context.recipe.select, cleaned.fingerprint, published), run)
+    return context.once("select", fingerprint_of([*removals, *context.recipe.select], cleaned.fingerprint), run)
 
 
 @dataclass(frozen=True)
@@ -43,21 +37,15 @@ class _Tasks:
     schema: pa.Schema
     workspace: Workspace
 
-    def select(self, number: int, verdicts: Iterator[pa.RecordBatch], tally: Tally) -> None:
+    def select(self, number: int, _: Batches, tally: Tally) -> None:
         name = f"{number:06d}-of-{len(self.files)}.parquet"
-        tally.add(self.workspace.commit(name, self.schema, partial(self._selected, number, Verdicts(verdicts))))
+        tally.add(self.workspace.commit(name, self.schema, partial(self._selected, number)))
 
-    def _selected(self, number: int, verdicts: Verdicts, tally: Tally) -> Iterator[pa.RecordBatch]:
+    def _selected(self, number: int, tally: Tally) -> Batches:
         for cleaned in tally.timed("working files", self.source.read([self.files[number]])):
-            documents = sift(verdicts.attach(cleaned), self.steps, self.schema, tally)
-            kept = is_null(documents["stage"])
-            sizes = pa.table({"cell": cells_of(documents), "size": pc.binary_length(documents["text"])}).filter(kept)
-            for cell in sizes.group_by("cell", use_threads=False).aggregate([("size", "sum")]).to_pylist():
-                tally.sizes[cell["cell"]] += cell["size_sum"]
-            tally.favoured.update(count_values(documents["duplicate_dump"]))
-            yield documents
-
-
-def cells_of(documents: pa.RecordBatch) -> pa.Array:
-    """`language/domain`."""
-    return pc.binary_join_element_wise(documents["language"], documents["domain"], "/")
+            documents = sift(cleaned, self.steps, self.schema, tally)
+            columns = {
+                "text_bytes": pc.binary_length(documents["text"]).cast(pa.int64()),
+                "final_hash": hash_texts(documents["text"]).view(np.int64),
+            }
+            yield with_columns(documents, columns)

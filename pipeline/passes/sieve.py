@@ -38,7 +38,7 @@ def sift(records: pa.RecordBatch, steps: Sequence[Step], schema: pa.Schema, tall
 
 
 def _first_failed(checks: Sequence[Check], documents: int) -> np.ndarray:
-    """The position of the first check that each document fails, or -1."""
+    """Find the position of the first check that each document fails, or -1."""
     first = np.full(documents, -1)
     for position, check in reversed(list(enumerate(checks))):
         first[np.asarray(check.failed, bool)] = position

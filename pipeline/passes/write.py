@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,19 +12,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpdata.pipeline.config.steps import Step
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.index import INDEX, KEY_SOURCES, key_ranges, keyed
 from lpdata.pipeline.corpus.sorted_files import write_sorted
+from lpdata.pipeline.passes.choice.ranges import Ranges
+from lpdata.pipeline.passes.choice.verdicts import CHOSEN, with_verdicts
+from lpdata.pipeline.passes.clean import goes_on
 from lpdata.pipeline.passes.context import Context
-from lpdata.pipeline.passes.duplicates import starts_run
 from lpdata.pipeline.passes.sampling import observe_dropped, observe_kept
-from lpdata.pipeline.passes.select import cells_of
+from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.work import ROW_BYTES, Finished, Piece, Workspace
-from lpdata.pipeline.records.batches import count_values, is_null
-from lpdata.pipeline.records.ids import id_numbers, range_of
-from lpdata.pipeline.records.schema import CORPUS, LEDGER, extended
-from lpdata.pipeline.spark import Phase, addressed
+from lpdata.pipeline.publishing.index_files import IndexFiles
+from lpdata.pipeline.records.batches import conform, count_values, equals, is_null, rebatch
+from lpdata.pipeline.records.ids import address_numbers, id_numbers, range_of
+from lpdata.pipeline.records.schema import CORPUS, LEDGER, cells_of, extended
+from lpdata.pipeline.spark import Batches, Phase, Runner, addressed
 from lpdata.pipeline.spark.tally import Tally
+from lpdata.stages.removed import REMOVED_COPY
 
 _LEDGER = "ledger"  # in place of a `language/domain`
 
@@ -34,110 +38,128 @@ class _Target(NamedTuple):
     number: int
 
 
-def write(context: Context, selected: Finished, staging: str) -> Tally:
-    source, pieces, dump = selected.workspace, selected.split(context.text_tasks(selected)), context.dump
-    passed = [
-        examples for finished in context.finished.values() for examples in finished.tally.insights.passed.values()
+def write(context: Context, extracted: Finished, selected: Finished, chosen: Finished, staging: str) -> Tally:
+    files = selected.files()
+    passed = (finished.tally.insights.passed.values() for finished in context.finished.values())
+    documents = _Documents(
+        extracted=extracted.workspace,
+        extracted_pieces=extracted.split(len(files)),
+        selected=selected.workspace,
+        selected_files=files,
+        verdicts=Ranges(chosen.workspace, len(files)),
+        steps=[*context.shipped.choose, *context.shipped.finish],
+        working_schema=context.schema,
+        corpus_schema=extended(CORPUS, context.columns),
+        targets=_plan_files(extracted.tally.records, chosen.tally, context.config.run.file_megabytes),
+        example_ids=[example.id for examples in chain(*passed) for example in examples if example.id],
+        dump=context.dump,
+        staging=staging,
+    )
+    ranges = Ranges.of(chosen, CHOSEN)
+    index = IndexFiles(partial(_own_captures, ranges), ranges.count, context.corpus.storage, staging, context.dump)
+    runner = context.hash_runner(selected)
+    jobs: list[tuple[Runner, Sequence[Phase]]] = [
+        (context.engine, documents.phases()),
+        (runner, index.capture_phases(ranges.count)),
     ]
-    example_ids = [example.id for examples in passed for example in examples if example.id]
-    targets = _plan_files(selected.tally, context.config.run.file_megabytes)
-    schema = extended(CORPUS, context.recipe.columns)
-    jobs = [_Documents(source, pieces, targets, schema, example_ids, dump, staging).phases()]
     if context.config.minhash.enabled:
-        jobs.append(_Index(source, pieces, context.key_tasks(selected), dump, staging).phases())
+        jobs.append((runner, index.index_phases(context.key_tasks(selected))))
     return Tally.sum(context.engine.run_side_by_side(jobs))
 
 
-def _plan_files(selected: Tally, file_megabytes: float) -> list[_Target]:
+def _own_captures(ranges: Ranges, number: int) -> Batches:
+    return (captures.filter(is_null(captures["dump"])) for captures in ranges.read(CHOSEN, number))
+
+
+def _plan_files(records: int, chosen: Tally, file_megabytes: float) -> list[_Target]:
     """The largest cells come first, so that the last tasks to start are short."""
-    sizes = Counter({**selected.sizes, _LEDGER: ROW_BYTES * (selected.records - selected.alive)})
+    sizes = Counter({**chosen.sizes, _LEDGER: ROW_BYTES * (records - chosen.alive)})
     counts = {cell: max(1, math.ceil(size / (file_megabytes * 2**20))) for cell, size in sizes.most_common()}
     return [_Target(cell, number) for cell, files in counts.items() for number in range(files)]
 
 
 @dataclass(frozen=True)
 class _Documents:
-    source: Workspace
-    pieces: Sequence[Sequence[Piece]]
+    extracted: Workspace
+    extracted_pieces: Sequence[Sequence[Piece]]
+    selected: Workspace
+    selected_files: Sequence[Piece]
+    verdicts: Ranges
+    steps: Sequence[Step]
+    working_schema: pa.Schema
+    corpus_schema: pa.Schema
     targets: Sequence[_Target]
-    schema: pa.Schema  # of the corpus
     example_ids: Sequence[str]  # of documents that the report would show, if they are kept
     dump: str
     staging: str
 
     def phases(self) -> list[Phase]:
-        rows, order = pa.unify_schemas([self.schema, LEDGER]), ["id", "source_file", "source_offset"]
+        rows = pa.unify_schemas([self.corpus_schema, LEDGER])
+        order = ["id", "source_file", "source_offset"]
         return [
-            Phase("send to files", len(self.pieces), self._send, rows, sorted_by=order),
+            Phase("send to files", len(self.selected_files), self._send, rows, sorted_by=order),
             Phase("write", len(self.targets), self._write),
         ]
 
     @cached_property
     def _cells(self) -> tuple[pa.Array, np.ndarray, np.ndarray]:
-        """Each cell's name, first task and number of files."""
+        """These are each cell's name, its first task and its number of files."""
         names, first, files = np.unique([target.cell for target in self.targets], return_index=True, return_counts=True)
         return pa.array(names.tolist()), first, files.astype(np.uint64)
 
-    def _send(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
+    def _send(self, number: int, _: Batches, tally: Tally) -> Batches:
         names, first, files = self._cells
-        columns = list({*self.schema.names, *LEDGER.names, "domain"})
-        for documents in tally.timed("working files", self.source.read(self.pieces[number], columns)):
-            cell = pc.index_in(pc.if_else(documents["stage"].is_null(), cells_of(documents), _LEDGER), names).to_numpy()
-            yield addressed(documents, first[cell] + range_of(id_numbers(documents["id"])[:, 0], files[cell]))
+        for records in chain(self._dropped_early(number, tally), self._judged(number, tally)):
+            cells = pc.if_else(records["stage"].is_null(), cells_of(records), _LEDGER)
+            cell = pc.index_in(cells, names).to_numpy()
+            yield addressed(records, first[cell] + range_of(address_numbers(records["id"]), files[cell]))
 
-    def _write(self, number: int, batches: Iterator[pa.RecordBatch], tally: Tally) -> None:
+    def _dropped_early(self, number: int, tally: Tally) -> Batches:
+        pieces = self.extracted_pieces[number] if number < len(self.extracted_pieces) else ()
+        dropped = (records.filter(~goes_on(records)) for records in self.extracted.read(pieces, LEDGER.names))
+        for records in tally.timed("working files", rebatch(dropped)):
+            yield conform(records, self.working_schema)
+
+    def _judged(self, number: int, tally: Tally) -> Batches:
+        documents = with_verdicts(self.selected.read([self.selected_files[number]]), number, self.verdicts)
+        for batch in tally.timed("working files", documents):
+            yield sift(batch, self.steps, self.working_schema, tally)
+
+    def _write(self, number: int, batches: Batches, tally: Tally) -> None:
         cell, part = self.targets[number]
-        storage = self.source.storage
         with tally.timing("write"):
             if cell == _LEDGER:
-                path = layout.ledger_file(self.dump, f"{part:05d}")
-                file = write_sorted(storage, f"{self.staging}/{path}", "ledger", LEDGER, _count_dropped(batches, tally))
-                tally.stored_files[path] = file
+                self._write_ledger(part, batches, tally)
             elif (first := next(batches, None)) is not None:
-                language, _, domain = cell.partition("/")
-                path = layout.corpus_file(self.dump, language, domain, part)
-                documents = self._count_kept(chain([first], batches), cell, tally)
-                file = write_sorted(storage, f"{self.staging}/{path}", "corpus", self.schema, documents)
-                tally.stored_files[path] = file.model_copy(update={"language": language, "domain": domain})
+                self._write_corpus(cell, part, chain([first], batches), tally)
         tally.spend("write", -tally.seconds.get("shuffle", 0))  # waiting for rows is counted there
 
-    def _count_kept(self, batches: Iterator[pa.RecordBatch], cell: str, tally: Tally) -> Iterator[pa.RecordBatch]:
-        wanted = pa.array(self.example_ids, pa.string())
-        for documents in batches:
-            ids = documents["id"]
-            tally.id_sum += int(id_numbers(ids)[:, 1].sum())
-            tally.insights.confirmed.update(ids.filter(pc.is_in(ids, wanted)).to_pylist())
-            observe_kept(documents, cell, tally.insights)
-            yield documents
+    def _write_ledger(self, part: int, batches: Batches, tally: Tally) -> None:
+        def counted() -> Batches:
+            for rows in batches:
+                tally.dropped.update(count_values(pc.binary_join_element_wise(rows["stage"], rows["rule"], "/")))
+                tally.removals.update(count_values(rows["removed_by"]))
+                tally.removed_copies.update(rows["id"].filter(equals(rows["rule"], REMOVED_COPY)).to_pylist())
+                observe_dropped(rows, tally.insights)
+                yield rows
 
+        path = layout.ledger_file(self.dump, f"{part:05d}")
+        tally.stored_files[path] = write_sorted(
+            self.selected.storage, f"{self.staging}/{path}", "ledger", LEDGER, counted()
+        )
 
-def _count_dropped(batches: Iterator[pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
-    for rows in batches:
-        tally.dropped.update(count_values(pc.binary_join_element_wise(rows["stage"], rows["rule"], "/")))
-        observe_dropped(rows, tally.insights)
-        yield rows
+    def _write_corpus(self, cell: str, part: int, batches: Batches, tally: Tally) -> None:
+        example_ids = pa.array(self.example_ids, pa.string())
 
+        def counted() -> Batches:
+            for documents in batches:
+                ids = documents["id"]
+                tally.id_sum += int(id_numbers(ids)[:, 1].sum())
+                tally.insights.confirmed.update(ids.filter(pc.is_in(ids, example_ids)).to_pylist())
+                observe_kept(documents, cell, tally.insights)
+                yield documents
 
-@dataclass(frozen=True)
-class _Index:
-    source: Workspace
-    pieces: Sequence[Sequence[Piece]]
-    tasks: int
-    dump: str
-    staging: str
-
-    def phases(self) -> list[Phase]:
-        return [
-            Phase("send to the index", len(self.pieces), self._send, INDEX, sorted_by=["key", "id"]),
-            Phase("write the index", self.tasks, self._write),
-        ]
-
-    def _send(self, number: int, _: Iterator[pa.RecordBatch], __: Tally) -> Iterator[pa.RecordBatch]:
-        for documents in self.source.read(self.pieces[number], ["id", "signature", *KEY_SOURCES]):
-            rows = keyed(documents.filter(~is_null(documents["bands"])))
-            yield addressed(rows, key_ranges(rows, self.tasks))
-
-    def _write(self, number: int, batches: Iterator[pa.RecordBatch], tally: Tally) -> None:
-        path = layout.index_file(self.dump, f"{number:05d}")
-        leaders = (rows.filter(starts_run(rows["key"])) for rows in batches)
-        tally.stored_files[path] = write_sorted(self.source.storage, f"{self.staging}/{path}", "index", INDEX, leaders)
+        language, _, domain = cell.partition("/")
+        path = layout.corpus_file(self.dump, language, domain, part)
+        file = write_sorted(self.selected.storage, f"{self.staging}/{path}", "corpus", self.corpus_schema, counted())
+        tally.stored_files[path] = file.model_copy(update={"language": language, "domain": domain})

@@ -1,104 +1,82 @@
-"""Take pages out of a stored corpus. Their rows move to the ledger, and the index stops answering for them."""
+"""Take down pages, sites and documents, and keep the corpus in line with `removed.txt`."""
 
-import secrets
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lpdata.pipeline.config.provenance import forget
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.lineage import Dumps
-from lpdata.pipeline.corpus.manifest import FileKind, Manifest, StoredFile
-from lpdata.pipeline.corpus.sorted_files import open_stored, write_sorted
-from lpdata.pipeline.corpus.store import THREADS, Corpus
-from lpdata.pipeline.publishing.publication import publish, writing
-from lpdata.pipeline.publishing.traces import forget_copies, names_any, purge_work
-from lpdata.pipeline.records.batches import conform, count_values, join, with_columns
-from lpdata.pipeline.records.schema import LEDGER, subset
-from lpdata.pipeline.storage import Lock
-from lpdata.stages.removed import Removals, Removed
+from lpdata.pipeline.corpus.search import Search
+from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
+from lpdata.pipeline.publishing.leftovers import dumps_with_work, forget_examples, purge_work
+from lpdata.pipeline.publishing.publication import Change, Writer, publish
+from lpdata.pipeline.publishing.removal_targets import Targets, find_named
+from lpdata.pipeline.publishing.retirement import retire
+from lpdata.pipeline.records.batches import is_null
+from lpdata.stages.base import Mask
+from lpdata.stages.support.removals import Removals, source_id_entry
+from lpdata.stages.support.removed_texts import RemovedTexts, sketch
 
-_REASON = f"{Removed.name}/{Removed.rule}"
-_TAKEN = LEDGER.append(pa.field("site", pa.string()))
-
-
-class _Rewritten(NamedTuple):
-    path: str
-    file: StoredFile
-    taken: pa.RecordBatch
+_QUOTED_PIECE = slice(100, 160)  # of an example's opening, past any line that a copy has put above the text
 
 
-class Removal(NamedTuple):
-    documents: dict[str, int]  # taken out of each dump
-    unmatched: list[str]  # the entries that named none of them
+@dataclass
+class Removal:
+    documents: Counter[str] = field(default_factory=Counter)  # taken out of each dump
+    matched: set[str] = field(default_factory=set)  # the entries that led to any of them by id
 
 
-def remove(corpus: Corpus, wanted: Removals) -> Removal:
-    """The list is stored first, so any later `remove` finishes this one."""
-    corpus.require_dumps()
-    with writing(corpus) as lock:
-        removals = Removals(dict.fromkeys([*corpus.removed(), *wanted.entries]))
-        corpus.storage.write(corpus.address(layout.REMOVED), "".join(f"{line}\n" for line in removals.entries).encode())
-        dumps, taken = corpus.dumps(), {}
-        for name in dumps:
-            dumps[name], taken[name] = _remove_from(dumps[name], dumps, corpus, removals, lock)
-        purge_work(corpus, removals)
-    documents = {name: len(urls) for name, urls in taken.items()}
-    return Removal(documents, wanted.unmatched(pa.concat_arrays(list(taken.values()))))
+def as_entries(names: Sequence[str], source_ids: Collection[str]) -> dict[str, list[str]]:
+    """Give the entries that each name stands for. A row's own id means that row, and a page too if it is a URL."""
+    addresses = [name for name in names if name not in source_ids or name.startswith(("http://", "https://"))]
+    entries = {name: [entry] for name, entry in zip(addresses, without_secrets(addresses), strict=True)}
+    return {name: entries.get(name, []) + ([source_id_entry(name)] if name in source_ids else []) for name in names}
 
 
-def _remove_from(
-    stored: Manifest, dumps: Dumps, corpus: Corpus, removals: Removals, lock: Lock
-) -> tuple[Manifest, pa.Array]:
-    """The new manifest, and the URLs of the documents that it took out."""
-    token = secrets.token_hex(8)
-    staging = f"{layout.STAGING}/{token}"
-    with ThreadPoolExecutor(THREADS) as threads:
-        rewrite = partial(_rewrite, corpus, removals, staging)
-        changed = list(filter(None, threads.map(rewrite, stored.files_of("corpus").items())))
-    insights = corpus.insights(stored.dump)
-    before = insights.model_copy(deep=True)
-    taken = join([pa.RecordBatch.from_pylist([], _TAKEN), *(file.taken for file in changed)]).sort_by("id")
-    insights.sites -= Counter(count_values(taken["site"]))
-    forget(insights, removals)
-    forget_copies(insights, corpus, dumps, removals)
-    if not changed and insights == before:
-        return stored, taken["url"]
-
-    staged = {path: file for path, file, _ in changed}
-    notes: dict[str, tuple[FileKind, pa.Schema]] = {
-        layout.ledger_file(stored.dump, f"removed-{token}"): ("ledger", LEDGER),
-        layout.tombstone_file(stored.dump, token): ("tombstones", subset(LEDGER, ["id"])),
-    }
-    for path, (kind, schema) in notes.items() if changed else ():
-        staged[path] = write_sorted(corpus.storage, corpus.address(f"{staging}/{path}"), kind, schema, [taken])
-    files = {path: file for path, file in (stored.files | staged).items() if file.rows or file.kind != "corpus"}
-    dropped = stored.dropped | ({_REASON: stored.dropped.get(_REASON, 0) + len(taken)} if changed else {})
-    manifest = stored.model_copy(update={"kept": stored.kept - len(taken), "dropped": dropped, "files": files})
-    publish(corpus, manifest, insights, staging, staged.keys() & files.keys(), lock)
-    return manifest, taken["url"]
+def remove(entries: Sequence[str], writer: Writer) -> Removal:
+    """The list is stored first, so any later command that writes finishes the removal."""
+    corpus = writer.corpus
+    listed = corpus.removed()
+    if not set(entries) <= set(listed):
+        lines = "".join(f"{entry}\n" for entry in dict.fromkeys([*listed, *entries]))
+        corpus.storage.write(corpus.address(layout.REMOVED), lines.encode())
+    return apply_removals(writer)
 
 
-def _rewrite(corpus: Corpus, removals: Removals, staging: str, item: tuple[str, StoredFile]) -> _Rewritten | None:
-    """Only the addresses are read, unless the file holds a page that must go."""
-    path, stored = item
-    taken: list[pa.RecordBatch] = []
-    with open_stored(corpus.storage, corpus.address(path)) as source:
-        if not names_any(source, removals):
-            return None
+def apply_removals(writer: Writer) -> Removal:
+    """Act on the entries of `removed.txt` that are new since the last time, and forget those that were struck out."""
+    corpus = writer.corpus
+    listed = corpus.removed()
+    stored = corpus.removal_record()
+    record = stored.limited_to(listed)
+    applied = set(record.applied)
+    pending = Removals(entry for entry in listed if entry not in applied)
+    if not pending.entries:
+        if record != stored:
+            corpus.storage.write(corpus.address(layout.REMOVAL_RECORD), record.model_dump_json().encode())
+        return Removal()
 
-        def remaining() -> Iterator[pa.RecordBatch]:
-            reason = {"stage": Removed.name, "rule": Removed.rule, "language": stored.language}
-            for documents in source.iter_batches(batch_size=1024):
-                gone = removals.cover(documents["url"])
-                labels = {name: pa.repeat(value, gone.sum()) for name, value in reason.items()}
-                taken.append(conform(with_columns(documents.filter(gone), labels), _TAKEN))
-                yield documents.filter(~gone)
+    change = Change(corpus, corpus.dumps())
+    named = find_named(pending, Search(corpus, change.dumps))
+    texts = pa.array([document["text"] for _, document in named], pa.string())
+    record = record.with_sketches(zip((entry for entry, _ in named), sketch(texts), strict=True))
+    removed_texts = RemovedTexts(record.limited_to(pending.entries).sketches)
+    targets = Targets(corpus, pending, removed_texts)
+    documents = retire(targets.retirements(named, change), change, writer.engine)
+    purge_work(writer, dumps_with_work(corpus), targets.bar, by_text=True)
+    forget_examples(change, change.dumps, partial(_is_quoted, pending, texts))
+    finished = RemovalRecord(applied=listed, sketches=record.sketches)
+    change.set_file(layout.REMOVAL_RECORD, finished.model_dump_json().encode())
+    publish(change, writer)
+    return Removal(documents, {entry for entry, _ in named})
 
-        target = corpus.address(f"{staging}/{path}")
-        file = write_sorted(corpus.storage, target, "corpus", source.schema_arrow, remaining())
-    return _Rewritten(path, file.model_copy(update={"language": stored.language, "domain": stored.domain}), join(taken))
+
+def _is_quoted(removals: Removals, texts: pa.Array, examples: pa.RecordBatch) -> Mask:
+    """An example is too short for MinHash, so a piece of it is looked for in the removed texts."""
+    pieces = (text and text[_QUOTED_PIECE] for text in examples["text"].to_pylist())
+    quotes = [bool(piece and pc.match_substring(texts, piece).true_count) for piece in pieces]
+    return ~is_null(removals.naming(examples)) | np.array(quotes, bool)

@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lpdata.stages.base import Mask
 
@@ -19,15 +22,31 @@ def with_columns(batch: pa.RecordBatch, columns: Mapping[str, Any]) -> pa.Record
 
 
 def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
-    """Exactly the schema's columns; those that the batch lacks are null."""
+    """Give the batch exactly the schema's columns. Those that it lacks are null."""
     present = dict(zip(batch.schema.names, batch.columns, strict=True))
     columns = [present[field.name] if field.name in present else pa.nulls(len(batch), field.type) for field in schema]
     return pa.RecordBatch.from_arrays(columns, schema=schema)
 
 
 def where(batch: pa.RecordBatch, mask: Mask) -> pa.RecordBatch:
-    """Like `filter`, but without a copy when every row stays."""
+    """Filter the batch, without a copy when every row stays."""
     return batch if mask.all() else batch.filter(mask)
+
+
+def no_rows(schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_pylist([], schema)
+
+
+def starts_run(values: NDArray[Any]) -> Mask:
+    """Say whether each value differs from the one before it."""
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def equals(column: pa.Array, value: object) -> Mask:
+    """A null equals nothing."""
+    return pc.equal(column, value).fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def is_null(column: pa.Array) -> Mask:
@@ -47,14 +66,16 @@ def gather(batches: Iterable[pa.RecordBatch], size: int = BATCH_BYTES) -> Iterat
         held.append(batch)
         held_bytes += batch.nbytes
         if held_bytes >= size:
-            joined, held, held_bytes = join(held), [], 0
+            joined = join(held)
+            held = []
+            held_bytes = 0
             yield joined
     if held:
         yield join(held)
 
 
 def cut(batch: pa.RecordBatch, size: int = BATCH_BYTES) -> Iterator[pa.RecordBatch]:
-    """Slices of `size` bytes or a little more, if the rows are of equal size."""
+    """Cut slices of `size` bytes or a little more, taking the rows to be of equal size."""
     rows = max(1, math.ceil(len(batch) / max(1, batch.nbytes // size)))
     return (batch.slice(start, rows) for start in range(0, len(batch), rows))
 

@@ -3,7 +3,9 @@
 Files are sorted by id, so every capture of an address is found in one place. Ids are stored, and must never change.
 """
 
+import re
 from itertools import pairwise
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +17,8 @@ from lpdata.models.support.text import Hashes, Utf8
 from lpdata.stages.support.sites import page_names
 
 ADDRESS_DIGITS = 16
+
+_FORMAT_1_ADDRESS = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://)?(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
 
 
 def id_prefix(url: str) -> str:
@@ -37,6 +41,25 @@ def make_ids(
 
     microseconds = times.cast(pa.int64()).to_pylist()
     return pa.array(map(one_id, addresses.tolist(), urls.to_pylist(), microseconds, text_hashes.tolist()), pa.string())
+
+
+def current_ids(ids: pa.Array, urls: pa.Array) -> pa.StringArray:
+    """Give documents of format 1 the first half that their ids would have today. Other ids stay as they are."""
+
+    def current(stored: str, url: str | None, address: int) -> str:
+        is_old = url is not None and stored.startswith(format_1_prefix(url))
+        return f"{address:016x}{stored[ADDRESS_DIGITS:]}" if is_old else stored
+
+    addresses = hash_texts(page_names(urls)).tolist()
+    return pa.array(map(current, ids.to_pylist(), urls.to_pylist(), addresses), pa.string())
+
+
+def format_1_prefix(url: str) -> str:
+    """Format 1 began a page's ids with this. It differs from today's for a port, a user or an EUC-KR address."""
+    parts = _FORMAT_1_ADDRESS.match(url)
+    assert parts  # every part of the pattern may be empty
+    name = unquote(parts[1].lower() + parts[2]).rstrip().rstrip("/")
+    return xxh3_64_hexdigest(name.encode(errors="replace"))
 
 
 def hash_texts(texts: pa.Array) -> Hashes:

@@ -3,29 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lpdata.pipeline.recipe import STAGES, StageClass
 
-RECORD = pa.schema(
-    [
-        ("url", pa.string()),
-        ("fetched_at", pa.timestamp("us", "UTC")),
-        ("text", pa.string()),  # of a WET record or a row; null for a page
-        # A page's HTTP body, without chunk framing; null for text. A dictionary, so that a filter copies no page.
-        ("payload", pa.dictionary(pa.int32(), pa.binary())),
-        ("media_type", pa.string()),
-        ("content_type", pa.string()),  # the HTTP header, which may name the charset
-        ("source_id", pa.string()),  # an input row's own `id`
-        ("directives", pa.string()),  # `x-robots-tag: ...` and `tdm-reservation: ...` lines, in lower case
-        ("cld2", pa.string()),  # the language codes that the crawler found, such as `ko,en`
-        ("truncated", pa.bool_()),
-        ("source_offset", pa.int64()),  # of the record in an archive, or the number of the row
-        ("unusable", pa.string()),  # the `read` rule that the record breaks, if any
-    ]
-)
-
 _OPENING_COLUMNS = {"id": pa.string(), "url": pa.string(), "fetched_at": pa.timestamp("us", "UTC"), "text": pa.string()}
-_STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns.items()}
+_STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns.items()} | {"junk_score": pa.float32()}
 _CLOSING_COLUMNS = {
     "duplicates": pa.int32(),
     "truncated": pa.bool_(),
@@ -41,11 +24,15 @@ _REASON_COLUMNS = {
     "threshold": pa.float32(),
     "duplicate_of": pa.string(),  # an id
     "duplicate_dump": pa.string(),  # null within the same dump
+    "replaced_by": pa.string(),  # the id of a later capture, which holds a revision or opts out
+    "replaced_dump": pa.string(),  # null within the same dump
+    "removed_by": pa.string(),  # an entry of removed.txt
 }
 _WORKING_COLUMNS = {
     "site_group": pa.string(),  # the site, or a part of a giant one
     "text_bytes": pa.int64(),
     "text_hash": pa.int64(),  # before any cleaning
+    "final_hash": pa.int64(),  # of the text as it is published
     **{name: kind for stage in STAGES for name, kind in stage.working_columns.items()},
 }
 _PUBLISHED_COLUMNS = _OPENING_COLUMNS | _STAGE_COLUMNS | _CLOSING_COLUMNS
@@ -70,15 +57,21 @@ def known_before(later: Iterable[StageClass]) -> pa.Schema:
 
 
 CORPUS = subset(DOCUMENT, (name for name in _PUBLISHED_COLUMNS if name not in _IN_FOLDER_NAMES))
+NAMES = subset(DOCUMENT, ["id", "url", "source_id", "fetched_at"])  # by which a takedown or an opt-out finds a record
 LEDGER = subset(
     DOCUMENT,
     [
-        *("id", "url", "site", "stage", "rule", "value", "threshold", "duplicate_of", "duplicate_dump"),
+        *("id", "url", "site", *_REASON_COLUMNS),
         *("language", "fetched_at", "media_type", "source_id", "source_file", "source_offset"),
     ],
 )
 
 
 def extended(schema: pa.Schema, columns: Mapping[str, pa.DataType]) -> pa.Schema:
-    """With the columns that stages of the user's own add."""
+    """Add the columns that the user's own stages and settings bring."""
     return pa.schema([*schema, *(pa.field(name, kind) for name, kind in columns.items() if name not in DOCUMENT.names)])
+
+
+def cells_of(documents: pa.RecordBatch) -> pa.Array:
+    """Name each document's part of the corpus, as `language/domain`."""
+    return pc.binary_join_element_wise(documents["language"], documents["domain"], "/")

@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 from lpdata.pipeline import recipe
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Step, prepare_plugins, prepare_stages
+from lpdata.pipeline.inputs.readers import RECORD
 from lpdata.pipeline.records.batches import conform, is_null, where, with_columns
-from lpdata.pipeline.records.schema import DOCUMENT, RECORD
+from lpdata.pipeline.records.schema import DOCUMENT
 from lpdata.stages.base import Check, Mask, Outcome
 from lpdata.stages.language import Language
 

@@ -1,27 +1,28 @@
-"""A job is a chain of phases. Each task of one yields Arrow rows that are addressed to the tasks of the next."""
+"""Run jobs on Spark."""
 
 import gc
 import json
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import mmh3
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from lpdata.models.support.errors import InputError, LpdataError
-from lpdata.pipeline.records.batches import conform, with_columns
+from lpdata.pipeline.records.batches import conform
+from lpdata.pipeline.spark.in_process import InProcess
+from lpdata.pipeline.spark.phases import RECIPIENT, Batches, Phase, Runner
 from lpdata.pipeline.spark.progress import Progress
+from lpdata.pipeline.spark.routing import partition_keys, sender_count
 from lpdata.pipeline.spark.session import spark_session
 from lpdata.pipeline.spark.tally import Tally
 
@@ -29,26 +30,14 @@ if TYPE_CHECKING:
     from pyspark import Accumulator, Broadcast, SparkContext
     from pyspark.sql import DataFrame, SparkSession
 
-Task = Callable[[int, Iterator[pa.RecordBatch], Tally], Iterable[pa.RecordBatch] | None]
-Report = tuple[int, int, Tally]  # phase, task, tally
-
-_TO = "to_task"
-_SPARK_HASH_SEED = 42
-_NOTHING = pa.schema([("nothing", pa.bool_())])
+Report = tuple[int, int, Tally]  # the phase's number, the task's number and its tally
 
 
 @dataclass(frozen=True)
-class Phase:
-    title: str
-    tasks: int
-    task: Task  # gets its number, the rows sent to it and a tally to fill; runs even if no row was sent
-    sends: pa.Schema = _NOTHING
-    sorted_by: Sequence[str] = ()  # the order in which the next phase receives the rows
-
-
-def addressed(rows: pa.RecordBatch, tasks: ArrayLike) -> pa.RecordBatch:
-    """The rows, each marked with the task of the next phase that is to get it."""
-    return with_columns(rows, {_TO: pa.array(np.asarray(tasks, np.int32))})
+class _Job:
+    phases: Sequence[Phase]
+    keys: Sequence[NDArray[np.int32]]  # by phase and task: the key with which Spark sends a row there
+    first_partitions: int
 
 
 def runs_on_this_machine(context: "SparkContext") -> bool:
@@ -56,11 +45,13 @@ def runs_on_this_machine(context: "SparkContext") -> bool:
 
 
 class Engine(ExitStack):
-    """Starts Spark on first use, so that a run with nothing to do never does."""
+    """The engine starts Spark on first use, so a command with little to do never does."""
 
     def __init__(self, master: str | None, log: Path, progress: Progress) -> None:
         super().__init__()
-        self._master, self._log, self._progress = master, log, progress
+        self._master = master
+        self._log = log
+        self._progress = progress
         self._session: SparkSession | None = None
 
     def __enter__(self) -> Self:
@@ -75,18 +66,22 @@ class Engine(ExitStack):
     def cores(self) -> int:
         return self.session.sparkContext.defaultParallelism
 
+    def runner(self, is_small: bool) -> Runner:
+        return InProcess() if is_small else self
+
     def run(self, *phases: Phase) -> Tally:
-        """The sum of the tallies of all tasks, each counted once however often it was attempted."""
         context = self.session.sparkContext
         inbox = _Inbox([self._progress.counter(phase.title, phase.tasks) for phase in phases])
         reports = context.accumulator(inbox, _Reports())  # type: ignore[arg-type]
-        slots = [_slots(phase.tasks) for phase in phases[1:]]
-        job = context.broadcast((phases, slots))  # a worker unpickles it once, and so loads each model once
-        frame = self.session.range(0, phases[0].tasks, 1, phases[0].tasks)
+        partitions = sender_count(phases[0].tasks, self.cores) if len(phases) > 1 else phases[0].tasks
+        keys = [partition_keys(phase.tasks) for phase in phases[1:]]
+        # A worker unpickles a broadcast once, and so loads each model once.
+        job = context.broadcast(_Job(phases, [np.empty(0, np.int32), *keys], partitions))
+        frame = self.session.range(0, partitions, 1, partitions)
         for number, phase in enumerate(phases):
             if number:
                 frame = _shuffle(frame, phase.tasks, phases[number - 1].sorted_by)
-            frame = frame.mapInArrow(partial(_run_task, job, number, reports), _spark_schema(phase.sends))
+            frame = frame.mapInArrow(partial(_run_partition, job, number, reports), _spark_schema(phase.sends))
         try:
             frame.collect()
         except Exception as error:  # Py4J and PySpark share no narrower base class
@@ -96,11 +91,11 @@ class Engine(ExitStack):
         job.destroy()
         return inbox.total
 
-    def run_side_by_side(self, jobs: Sequence[Sequence[Phase]]) -> list[Tally]:
-        """Each fills the cores that the others leave idle."""
+    def run_side_by_side(self, jobs: Sequence[tuple[Runner, Sequence[Phase]]]) -> list[Tally]:
+        """Run the jobs at the same time, so that each fills the cores that the others leave idle."""
         with ThreadPoolExecutor() as threads:
             try:
-                return list(threads.map(lambda phases: self.run(*phases), jobs))
+                return list(threads.map(lambda job: job[0].run(*job[1]), jobs))
             except BaseException:  # or leaving the block would wait for the other jobs, even after Ctrl-C
                 self.session.sparkContext.cancelAllJobs()
                 raise
@@ -134,11 +129,13 @@ class TaskFailure(Exception):
 
 
 class _Inbox:
-    """The driver's end of the accumulator."""
+    """The driver receives the tasks' reports here, through an accumulator."""
 
     def __init__(self, counters: Sequence[Callable[[], None]]) -> None:
-        self.total, self.seen = Tally(), set[tuple[int, int]]()
-        self._counters, self._lock = counters, threading.Lock()
+        self.total = Tally()
+        self.seen: set[tuple[int, int]] = set()
+        self._counters = counters
+        self._lock = threading.Lock()
 
     def extend(self, reports: Iterable[Report]) -> None:
         with self._lock:
@@ -150,7 +147,7 @@ class _Inbox:
 
 
 class _Reports:
-    """Spark's `AccumulatorParam`."""
+    """This has the methods of Spark's `AccumulatorParam`."""
 
     def zero(self, _: object) -> list[Report]:
         return []
@@ -160,51 +157,54 @@ class _Reports:
         return held
 
 
-def _slots(tasks: int) -> NDArray[np.int32]:
-    """For each task, a key that Spark's hash partitioner sends to it. Spark 3.5 has no direct way."""
-    keys: dict[int, int] = {}
-    for key in count():
-        keys.setdefault(mmh3.hash(key.to_bytes(4, "little"), _SPARK_HASH_SEED) % tasks, key)
-        if len(keys) == tasks:
-            break
-    return np.array([keys[task] for task in range(tasks)], np.int32)
-
-
 def _shuffle(frame: "DataFrame", tasks: int, order: Sequence[str]) -> "DataFrame":
-    frame = frame.repartition(tasks, _TO).drop(_TO)
+    frame = frame.repartition(tasks, RECIPIENT)
     return frame.sortWithinPartitions(*order) if order else frame
 
 
 def _spark_schema(schema: pa.Schema) -> Any:
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    return from_arrow_schema(schema.append(pa.field(_TO, pa.int32())))
+    return from_arrow_schema(schema.append(pa.field(RECIPIENT, pa.int32())))
 
 
-def _run_task(
-    job: "Broadcast[tuple[tuple[Phase, ...], list[NDArray[np.int32]]]]",
-    number: int,
-    reports: "Accumulator[Any]",
-    received: Iterable[pa.RecordBatch],
-) -> Iterator[pa.RecordBatch]:
+def _run_partition(
+    broadcast: "Broadcast[_Job]", phase: int, reports: "Accumulator[Any]", received: Iterable[pa.RecordBatch]
+) -> Batches:
     from pyspark import TaskContext
 
-    context, (phases, slots) = TaskContext.get(), job.value
+    context = TaskContext.get()
     assert context
-    phase, tally = phases[number], Tally()
+    job = broadcast.value
+    partition = context.partitionId()
     batches = iter(received)
-    rows = tally.timed("shuffle", (conform(batch, phases[number - 1].sends) for batch in batches))
-    try:
-        for batch in phase.task(context.partitionId(), rows if number else iter(()), tally) or ():
-            if len(batch):
-                with tally.timing("shuffle"):
-                    sent = conform(batch, phase.sends).append_column(
-                        _TO, pa.array(slots[number][batch[_TO].to_numpy()])
-                    )
-                    tally.shuffle_bytes += sent.nbytes
-                    yield sent
-    except LpdataError as error:
-        raise TaskFailure(error) from None
+    tasks = [partition] if phase else range(partition, job.phases[0].tasks, job.first_partitions)
+    for task in tasks:
+        tally = Tally()
+        rows = tally.timed("shuffle", _delivered(job, phase, task, batches)) if phase else iter(())
+        try:
+            yield from _sent(job, phase, job.phases[phase].task(task, rows, tally) or (), tally)
+        except LpdataError as error:
+            raise TaskFailure(error) from None
+        reports.add([(phase, task, tally)])
     deque(batches, maxlen=0)  # Spark discards a worker that leaves input unread
-    reports.add([(number, context.partitionId(), tally)])
     gc.freeze()  # PySpark collects after every task, which takes long with the libraries' objects in view
+
+
+def _delivered(job: _Job, phase: int, task: int, batches: Batches) -> Batches:
+    for batch in batches:
+        if np.any(batch[RECIPIENT].to_numpy() != job.keys[phase][task]):
+            raise LpdataError(
+                "Spark sent rows to another task than the one they were meant for, so the run was stopped. "
+                "Use Apache Spark 3.5 or later, without plugins that change how it partitions"
+            )
+        yield conform(batch, job.phases[phase - 1].sends)
+
+
+def _sent(job: _Job, phase: int, batches: Iterable[pa.RecordBatch], tally: Tally) -> Batches:
+    for batch in filter(len, batches):
+        with tally.timing("shuffle"):
+            keys = job.keys[phase + 1][batch[RECIPIENT].to_numpy()]
+            sent = conform(batch, job.phases[phase].sends).append_column(RECIPIENT, pa.array(keys))
+            tally.shuffle_bytes += sent.nbytes
+            yield sent

@@ -16,7 +16,8 @@ from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import BUNDLED_PREFIX
 from lpdata.pipeline.config.plugins import pack_plugins
 from lpdata.pipeline.config.steps import Recipe, Step
-from lpdata.pipeline.spark.engine import Engine, Phase, runs_on_this_machine
+from lpdata.pipeline.spark.engine import Engine, runs_on_this_machine
+from lpdata.pipeline.spark.phases import Phase
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.pipeline.storage import Storage, is_local
 

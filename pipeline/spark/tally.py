@@ -27,7 +27,15 @@ class Tally(BaseModel):
     seconds: dict[str, float] = Field(default_factory=dict)  # by stage
     sizes: Counter[str] = Field(default_factory=Counter)  # bytes that the next pass plans by
     favoured: Counter[str] = Field(default_factory=Counter)  # copies dropped in favour of each other dump
-    id_sum: int = 0
+    yielded: Counter[str] = Field(default_factory=Counter)  # records that gave way to a capture in each other dump
+    retired: Counter[str] = Field(default_factory=Counter)  # stored documents that are to leave each other dump
+    undecided: int = 0  # copies whose fate hangs on a document in another task
+    removals: set[str] = Field(default_factory=set)  # the entries of removed.txt that took something out
+    removed_copies: set[str] = Field(default_factory=set)  # ids
+    removed_texts: set[tuple[str, str]] = Field(default_factory=set)  # an entry, and the hashes of a text that it names
+    tainted: set[str] = Field(default_factory=set)  # working files that hold a barred text
+    id_sum: int = 0  # of the kept documents
+    capture_sum: int = 0  # of the ids in the capture files
     input_bytes: int = 0
     shuffle_bytes: int = 0
     checksums: dict[str, str] = Field(default_factory=dict)  # by shard
@@ -54,8 +62,12 @@ class Tally(BaseModel):
         self.alive += other.alive
         self.input_bytes += other.input_bytes
         self.shuffle_bytes += other.shuffle_bytes
+        self.undecided += other.undecided
+        self.capture_sum = (self.capture_sum + other.capture_sum) % 2**64
         self.id_sum = (self.id_sum + other.id_sum) % 2**64
-        for name in ("dropped", "counts", "sizes", "favoured"):
+        for name in ("dropped", "counts", "sizes", "favoured", "yielded", "retired"):
+            getattr(self, name).update(getattr(other, name))
+        for name in ("removals", "removed_copies", "removed_texts", "tainted"):
             getattr(self, name).update(getattr(other, name))
         for name in ("checksums", "damage", "unreachable", "refused", "work_files", "stored_files"):
             getattr(self, name).update(getattr(other, name))

@@ -47,7 +47,9 @@ def test_any_one_stage_can_be_off(demo_crawl, demo_corpus, tmp_path, stage):
     manifest = manifest_of(output)
     assert {rule for rule in manifest["dropped"] if rule.startswith(f"{stage}/")} <= {"extract/turned_off"}
     assert manifest["records"] == manifest_of(demo_corpus)["records"]
-    assert ("extract" in manifest["reused_passes"]) == (stage not in ("url", "extract", "language"))
+    assert ("extract" in manifest["reused_passes"]) == (
+        stage not in ("url", "pdf", "extract", "language", "optout", "pii")
+    )
     if stage != "extract":
         assert len(corpus_of(output)) == manifest["kept"] > 0
         assert all(row["site"] and row["words"] for row in corpus_of(output))
@@ -59,7 +61,7 @@ def test_any_one_stage_can_be_off(demo_crawl, demo_corpus, tmp_path, stage):
         ("quality.min_score=0.3", ["extract", "clean"]),
         ("heuristics.rules.min_words=100", ["extract"]),
         ("language.min_score=0.5", ["extract"]),
-        ("run.file_megabytes=0.001", ["extract", "clean", "select"]),
+        ("run.file_megabytes=0.001", ["extract", "clean", "select", "choose"]),
     ],
 )
 def test_a_rerun_gives_what_a_first_run_would(demo_crawl, demo_corpus, tmp_path, change, reused):

@@ -86,7 +86,7 @@ def test_a_dump_is_not_deduplicated_against_its_backup(two_dumps, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [('{"format_version": 2}', "newer lpdata"), ("[1", "not an lpdata manifest")]
+    ("content", "message"), [('{"format_version": 3}', "newer lpdata"), ("[1", "not an lpdata manifest")]
 )
 def test_a_manifest_that_cannot_be_understood(two_dumps, rows, tmp_path, content, message):
     output = copy_of(two_dumps.output, tmp_path)

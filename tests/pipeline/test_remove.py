@@ -1,30 +1,29 @@
-import pyarrow.parquet as pq
+from urllib.parse import quote
+
 import pytest
 
+from scripts.sample import write_warc
 from tests.corpus_kit import (
     article,
     copy_of,
     explained,
+    files_quoting,
+    page,
+    prose,
     published,
     refusal,
     run,
     settings,
     succeeded,
+    sync_stale,
+    texts_of,
     urls_of,
     write_articles,
+    write_captures,
     write_rows,
 )
 from tests.run_kit import corpus_of, ledger_of, lpdata, manifest_of
 from tests.servers import CREDENTIALS, moto
-
-
-def files_quoting(text, output):
-    def content(file):
-        if file.suffix != ".parquet":
-            return file.read_text()
-        return f"{pq.ParquetFile(file).read().to_pylist()} {pq.read_metadata(file).metadata}"
-
-    return [file for file in output.rglob("*") if file.is_file() and text in content(file)]
 
 
 def test_nothing_of_a_removed_page_is_left_but_its_ledger_row(two_dumps, tmp_path):
@@ -112,3 +111,91 @@ def test_a_wrong_request_removes_nothing(two_dumps, tmp_path, monkeypatch, argum
     write_articles(tmp_path / "list.txt", "first.example", [0])
     assert message in refusal(lpdata("remove", output, *arguments))
     assert published(output) == published(two_dumps.output)
+
+
+@pytest.mark.usefixtures("in_process")
+class TestCopies:
+    SHORT = ("https://news.example/story", 2024, prose("story"))
+    LONG = ("https://mirror.example/story", 2024, f"{prose('story')} Read more here.")
+    OTHER = ("https://news.example/other", 2024, prose("other"))
+
+    @pytest.mark.parametrize("removed", [SHORT, LONG], ids=["the copy", "the original"])
+    def test_a_pages_text_goes_wherever_it_was_kept_and_stays_out(self, tmp_path, removed):
+        rows, output = write_captures(tmp_path / "a.jsonl", self.SHORT, self.LONG, self.OTHER), tmp_path / "out"
+        succeeded(run(rows, output))
+        assert "No stored document" not in succeeded(lpdata("remove", output, removed[0])).stderr
+        assert texts_of(output) == [prose("other")]
+        assert not files_quoting(prose("story")[100:160], output)
+
+        later = write_captures(tmp_path / "b.jsonl", ("https://third.example/", 2025, f"Reposted. {prose('story')}"))
+        succeeded(run(later, output, "--dump", "later"))
+        succeeded(run(rows, output, *settings("lines.min_pages=4")))
+        assert texts_of(output) == [prose("other")]
+        assert not files_quoting(prose("story")[100:160], output)
+        assert f"for the entry {removed[0]} of" in lpdata("explain", output, "https://third.example/").stdout
+
+    def test_emptying_the_list_undoes_it(self, tmp_path):
+        rows, output = write_captures(tmp_path / "a.jsonl", self.SHORT, self.OTHER), tmp_path / "out"
+        succeeded(run(rows, output))
+        for redo in (lambda: succeeded(run(rows, output))), (lambda: sync_stale(output)):
+            succeeded(lpdata("remove", output, self.SHORT[0]))
+            assert "up to date" in run(rows, output).stderr
+            (output / "removed.txt").write_text("")
+            redo()
+            assert texts_of(output) == sorted([prose("story"), prose("other")])
+
+    def test_a_page_that_is_listed_before_it_is_seen_takes_its_stored_copy_with_it(self, tmp_path):
+        output = tmp_path / "out"
+        succeeded(run(write_captures(tmp_path / "a.jsonl", self.LONG, self.OTHER), output))
+        (output / "removed.txt").write_text(self.SHORT[0])
+        succeeded(run(write_captures(tmp_path / "b.jsonl", self.SHORT), output, "--dump", "later"))
+        assert texts_of(output) == [prose("other")]
+        assert not files_quoting(prose("story")[100:160], output)
+
+    @pytest.mark.parametrize("options", [settings("minhash.scope=dump"), settings("minhash.enabled=false")])
+    def test_copies_that_deduplication_left_go_too(self, tmp_path, options):
+        output = tmp_path / "out"
+        for name, capture in ("a", self.SHORT), ("b", self.LONG):
+            succeeded(run(write_captures(tmp_path / f"{name}.jsonl", capture), output, "--dump", name, *options))
+        succeeded(lpdata("remove", output, self.SHORT[0]))
+        assert texts_of(output) == []
+
+    @pytest.mark.parametrize(("site", "left"), [("news.example", LONG), ("mirror.example", SHORT)])
+    def test_a_site_leaves_other_sites_their_copies(self, tmp_path, site, left):
+        output = tmp_path / "out"
+        succeeded(run(write_captures(tmp_path / "a.jsonl", self.SHORT, self.LONG), output))
+        succeeded(lpdata("remove", output, site))
+        sync_stale(output)
+        assert texts_of(output) == [left[2]]
+
+
+@pytest.mark.usefixtures("in_process")
+def test_ids_and_source_ids_name_documents(tmp_path):
+    captures = [
+        (f"https://a.example/{n}" if n else None, None, prose(n), ("id", f"acts/act {n}.pdf")) for n in range(4)
+    ]
+    rows, output = write_captures(tmp_path / "a.jsonl", *captures), tmp_path / "out"
+    succeeded(run(rows, output))
+    (first,) = explained(output, "acts/act 1.pdf")
+    assert first["url"] == "https://a.example/1"
+    succeeded(lpdata("remove", output, first["id"], "acts/act 0.pdf", "acts/act 2.pdf"))
+    assert texts_of(output) == [prose(3)]
+    succeeded(run(rows, output, *settings("lines.min_pages=4")))
+    assert texts_of(output) == [prose(3)]
+
+
+@pytest.mark.usefixtures("in_process")
+def test_an_address_matches_no_other_and_its_secrets_are_not_stored(tmp_path):
+    in_euc_kr = [f"https://dic.example/view?word={quote(word, encoding='euc-kr')}" for word in ("형법", "세법", "보험")]
+    with_secrets = [f"https://jo:hunter2@list.example/r?email={name}%40mail.example" for name in ("pat", "kim", "lee")]
+    urls = [*in_euc_kr, *with_secrets]
+    pages, output = write_warc(tmp_path / "a.warc", [page(url, 2024, prose(url)) for url in urls]), tmp_path / "out"
+    succeeded(run(pages, output))
+    assert [fate["kept"] for fate in explained(output, with_secrets[0])] == [True]
+    succeeded(lpdata("remove", output, in_euc_kr[0], with_secrets[0]))
+    for _ in range(2):
+        assert texts_of(output) == sorted(map(prose, [*in_euc_kr[1:], *with_secrets[1:]]))
+        assert not files_quoting("hunter2", output) + files_quoting("mail.example", output)
+        succeeded(run(pages, output, *settings("lines.min_pages=4")))
+    succeeded(lpdata("remove", output, "https://list.example/r?email=[EMAIL]"))
+    assert texts_of(output) == sorted(map(prose, in_euc_kr[1:]))

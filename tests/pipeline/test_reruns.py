@@ -44,13 +44,13 @@ def test_a_threshold_redoes_one_pass_and_sync_the_dump_that_it_left_stale(two_du
     redone = manifest_of(output, "a")
     assert redone["reused_passes"] == ["extract", "clean"]
     assert redone["dropped"]["decontaminate/exam"] == redone["counts"]["decontaminate/exam"] == 1
-    assert len(list((output / "work/a").iterdir())) == 3
+    assert len(list((output / "work/a").iterdir())) == 4
     assert manifest_of(output, "b")["stale"]
     assert "Dump b is stale" in summary
 
     assert "holds no Common Crawl dump" in succeeded(lpdata("sync", "--output", output, *NO_CRAWLS)).stderr
     mended = manifest_of(output, "b")
-    assert (mended["stale"], mended["reused_passes"]) == (False, ["extract", "clean"])
+    assert (mended["stale"], mended["reused_passes"]) == (False, ["extract", "clean", "select"])
     assert "mirror.example/0" in urls_of(output)
     assert "mirror.example/1" not in urls_of(output)
 
@@ -104,7 +104,7 @@ def test_lost_files_are_written_again_and_stray_ones_deleted(two_dumps, tmp_path
     assert "is missing or damaged" in lpdata("explain", output, "mirror.example/4").stderr
     succeeded(run(two_dumps.inputs / "b", output, "--dump", "b"))
     assert sorted(file.name for file in part.parent.iterdir()) == ["notes.txt", part.name]
-    assert manifest_of(output, "b")["reused_passes"] == ["extract", "clean", "select"]
+    assert manifest_of(output, "b")["reused_passes"] == ["extract", "clean", "select", "choose"]
     assert not list(output.glob("README-*"))
 
 

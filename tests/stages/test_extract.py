@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from lpdata.models.support.errors import InputError
-from lpdata.pipeline.records.schema import RECORD
+from lpdata.pipeline.inputs.readers import RECORD
 from lpdata.stages.extract import Extract
 from tests.page_kit import ENGLISH, KOREAN, MENU, paragraphs, site_page
 from tests.stage_kit import build, failures

@@ -2,7 +2,13 @@ import pyarrow as pa
 import pytest
 
 from lpdata.models.support.errors import InputError
-from lpdata.stages.removed import Removals, read_entries
+from lpdata.stages.support.removals import Removals, read_entries
+from lpdata.stages.support.removed_texts import RemovedTexts, sketch
+from tests.corpus_kit import prose
+
+
+def entries_naming(entries, urls):
+    return Removals(entries).naming(pa.record_batch({"url": pa.array(urls, pa.string())})).to_pylist()
 
 
 @pytest.mark.parametrize(
@@ -21,18 +27,18 @@ from lpdata.stages.removed import Removals, read_entries
     ],
 )
 def test_what_an_entry_covers(entry, covered, spared):
-    removals = Removals([entry])
-    urls = pa.array([*covered, *spared, None])
-    assert urls.filter(removals.cover(urls)).to_pylist() == covered
-    assert removals.unmatched(pa.array(covered)) == []
-    assert removals.unmatched(pa.array(spared)) == [entry]
+    assert entries_naming([entry], [*covered, *spared, None]) == [entry] * len(covered) + [None] * (len(spared) + 1)
 
 
 def test_no_entries_and_no_urls():
-    nothing = pa.array([], pa.string())
-    assert not Removals([]).cover(pa.array(["https://a.com"])).any()
-    assert not len(Removals(["a.com"]).cover(nothing))
-    assert Removals(["a.com"]).unmatched(nothing) == ["a.com"]
+    assert entries_naming([], ["https://a.com"]) == [None]
+    assert entries_naming(["a.com", "b.com/x"], []) == []
+
+
+def test_a_copy_is_recognised_by_its_sketch_and_a_text_that_quotes_it_is_not():
+    removed = RemovedTexts({"a.com/1": sketch(pa.array([prose(1)])), "a.com/2": sketch(pa.array([prose(2)]))})
+    texts = [f"{prose(3, 15)} {prose(2)}", prose(1), f"{prose(3)} {prose(1)}", prose(4), None]
+    assert removed.naming(pa.array(texts)).to_pylist() == ["a.com/2", "a.com/1", None, None, None]
 
 
 @pytest.mark.parametrize("entry", ["", "url", "a.com/x*", "a.com/x y", "jo@a.com", "a.com,b.com", "a.com/\udcff"])

@@ -3,7 +3,6 @@
 from lpdata.stages.support.sites.addresses import AddressList
 from lpdata.stages.support.sites.lists import read_addresses
 from lpdata.stages.support.sites.names import sites_of
-from lpdata.stages.support.sites.pages import page_name
 from lpdata.stages.support.sites.parts import page_names
 
-__all__ = ["AddressList", "page_name", "page_names", "read_addresses", "sites_of"]
+__all__ = ["AddressList", "page_names", "read_addresses", "sites_of"]

@@ -1,21 +1,28 @@
-"""The streaming comparison of hashes, against a plain statement of its rule."""
+"""The distributed choice among copies, against a plain statement of its rule."""
 
 import functools
+import tempfile
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lpdata.pipeline.passes import duplicates
+from lpdata.pipeline.passes.choice import matches, versions
+from lpdata.pipeline.passes.choice.copies import Resolution
+from lpdata.pipeline.passes.choice.ranges import CANDIDATES, Ranges
+from lpdata.pipeline.passes.choice.ranking import rank
+from lpdata.pipeline.passes.choice.verdicts import Delivery, with_verdicts
+from lpdata.pipeline.passes.history import History
+from lpdata.pipeline.passes.work import Workspace
 from lpdata.pipeline.records import batches
-from lpdata.pipeline.spark.tally import Tally
+from lpdata.pipeline.spark.in_process import InProcess
+from tests.storage_kit import storage_with
 
 DOCUMENTS = st.lists(
     st.fixed_dictionaries(
         {
-            "keys": st.lists(st.integers(0, 3), min_size=2, max_size=2),
+            "keys": st.lists(st.integers(0, 5), min_size=2, max_size=2),
             "text_hash": st.integers(0, 30),
             "family": st.integers(0, 1),
             "text_bytes": st.integers(1, 3),
@@ -31,41 +38,66 @@ class OneFile:
         self.documents = documents
 
     def read(self, pieces, columns):
-        return [self.documents.select(columns)]
+        return [self.documents[:3].select(columns), self.documents[3:].select(columns)]
 
 
-def shuffled(rows, phase):
-    table = pa.Table.from_batches([batches.conform(batch, phase.sends) for batch in rows], phase.sends)
-    ordered = table.sort_by([(name, "ascending") for name in phase.sorted_by]) if phase.sorted_by else table
-    return iter(ordered.to_batches(max_chunksize=5))
+def rank_of(document):
+    return -document["text_bytes"], document["id"]
 
 
-def leader_by_definition(document, documents):
-    def rank(one):
-        return -one["text_bytes"], one["id"]
+def originals_by_definition(documents):
+    """From the best to the worst, each goes for the best of its verified leaders that has stayed."""
+    originals = {}
+    for document in sorted(documents, key=rank_of):
+        leaders = [min((other for other in documents if other["text_hash"] == document["text_hash"]), key=rank_of)]
+        for band, key in enumerate(document["keys"]):
+            best = min((other for other in documents if other["keys"][band] == key), key=rank_of)
+            leaders += [best] * (best["family"] == document["family"])
+        staying = [one for one in leaders if one is not document and originals[one["id"]] is None]
+        originals[document["id"]] = min(staying, key=rank_of, default={"id": None})["id"]
+    return [originals[document["id"]] for document in documents]
 
-    leaders = [min((other for other in documents if other["text_hash"] == document["text_hash"]), key=rank)]
-    for band, key in enumerate(document["keys"]):
-        best = min((other for other in documents if other["keys"][band] == key), key=rank)
-        leaders += [best] * (best["family"] == document["family"])
-    return min((one for one in leaders if one is not document), key=rank, default={"id": None})["id"]
 
-
-@given(DOCUMENTS)
-def test_a_copy_loses_to_the_best_verified_leader_of_its_keys(monkeypatch, documents):
-    monkeypatch.setattr(duplicates, "rebatch", functools.partial(batches.rebatch, size=400))
+def as_batch(documents):
     for number, document in enumerate(documents):
-        document["id"] = f"{number * 7 % 24:032x}"
-        document["bands"] = (np.array(document["keys"], "<u8") + np.array([0, 9], "<u8") << np.uint64(8)).tobytes()
+        keys = (np.array(document["keys"], "<u8") + np.array([0, 9], "<u8")) << np.uint64(60)
+        document["id"] = f"{number * 7 % 24 * 10:02x}".ljust(32, "0")
+        document["bands"] = keys.tobytes()
         document["signature"] = bytes([0x11 * document["family"]] * 56)
-    batch = pa.RecordBatch.from_pylist(documents)
-    batch = batches.with_columns(batch, {"text_hash": pc.multiply(batch["text_hash"], 4)})
-    rows = iter(())
-    for phase in duplicates.Comparison(OneFile(batch), [[]], [], 0.8, tasks=1).phases():
-        rows = shuffled(list(phase.task(0, rows, Tally())), phase)
-    verdicts = duplicates.Verdicts(rows)
-    judged = pa.Table.from_batches([verdicts.attach(batch[:3]), verdicts.attach(batch[3:])])
+    rows = [one | {"text_hash": one["text_hash"] * 4, "final_hash": number} for number, one in enumerate(documents)]
+    texts = [(name, pa.string()) for name in ("stage", "removed_by")]
+    numbers = [(name, pa.int64()) for name in ("text_bytes", "quality_score", "junk_score")]
+    batch = pa.RecordBatch.from_pylist(rows, pa.schema([*CANDIDATES, *texts, *numbers]))
+    return batches.with_columns(batch, {name: pa.repeat("any", len(batch)) for name in ("language", "domain")})
 
-    expected = [leader_by_definition(document, documents) for document in documents]
+
+@settings(max_examples=30)
+@given(DOCUMENTS, st.integers(1, 4))
+def test_a_copy_loses_to_the_best_verified_leader_that_stays(monkeypatch, documents, tasks):
+    monkeypatch.setattr(matches, "rebatch", functools.partial(batches.rebatch, size=400))
+    batch = as_batch(documents)
+    source, history, runner = OneFile(batch), History(None, {}, {}), InProcess()
+    with tempfile.TemporaryDirectory() as folder:
+        ranges = Ranges(Workspace(storage_with(), folder), tasks)
+        runner.run(*versions.VersionChoice(source, [None], history, ranges, True, True).phases())
+        resolution = Resolution(ranges)
+        tally = runner.run(*matches.Matching(ranges, history, 0.8, tasks).phases(), resolution.first_round())
+        while tally.undecided:
+            resolution = resolution.next()
+            tally = runner.run(*resolution.later_round())
+        runner.run(*Delivery(resolution, source, [None]).phases())
+        judged = pa.Table.from_batches(with_verdicts([batch[:3], batch[3:]], 0, Ranges(ranges.workspace, 1)))
+
+    expected = originals_by_definition(documents)
     assert judged["duplicate_of"].to_pylist() == expected
     assert judged["duplicates"].to_pylist() == [expected.count(document["id"]) for document in documents]
+
+
+def test_a_whole_copy_beats_a_cut_one_and_a_clean_one_a_longer_with_spam():
+    best_first = [
+        {"truncated": False, "text_bytes": 3100, "quality_score": 0.6, "junk_score": 0.01},
+        {"truncated": False, "text_bytes": 3000, "quality_score": 0.6, "junk_score": 0.01},
+        {"truncated": False, "text_bytes": 3200, "quality_score": 0.58, "junk_score": 0.03},
+        {"truncated": True, "text_bytes": 9000, "quality_score": 0.9, "junk_score": 0.0},
+    ]
+    assert np.argsort(rank(pa.RecordBatch.from_pylist(best_first))).tolist() == [0, 1, 2, 3]

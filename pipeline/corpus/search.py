@@ -1,0 +1,106 @@
+"""Find records in the corpus and the ledgers. Files are sorted by id, so an id or a URL takes a row group of each."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpdata.models.support.text import Hashes
+from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, StoredFile
+from lpdata.pipeline.corpus.sorted_files import number_of, read_whole
+from lpdata.pipeline.corpus.store import THREADS, Corpus
+from lpdata.pipeline.records.ids import ADDRESS_DIGITS, format_1_prefix, id_prefix
+from lpdata.stages.pii import mask_urls
+from lpdata.stages.support.sites import page_names
+
+Record = dict[str, Any]
+"""A row of the corpus or of a ledger, with `dump`, `kept` and `file` to say where it stands."""
+
+
+@dataclass(frozen=True)
+class Search:
+    corpus: Corpus
+    dumps: Mapping[str, Contents]
+
+    def by_ids(self, ids: Collection[str], with_text: bool = False) -> list[Record]:
+        """The first half of an id stands for all the ids that begin with it."""
+        wanted = pa.array(ids, pa.string())
+        numbers = _numbers(ids)
+
+        def search(dump: Contents) -> Iterator[Record]:
+            with self.corpus.lookup(dump.files_of("corpus", "ledger"), () if with_text else ["text"]) as lookup:
+                for path, rows in lookup.rows(numbers):
+                    prefixes = pc.utf8_slice_codeunits(rows["id"], 0, ADDRESS_DIGITS)
+                    is_wanted = pc.or_(pc.is_in(rows["id"], wanted), pc.is_in(prefixes, wanted))
+                    yield from self._placed(rows.filter(is_wanted), dump, path)
+
+        return self._in_each_dump(search)
+
+    def by_urls(self, urls: Collection[str]) -> list[Record]:
+        """A URL may be spelled as it was crawled, or with the placeholders that stand for its secrets in the corpus."""
+        written = pa.array([url.encode(errors="replace") for url in urls], pa.string())
+        names = pa.concat_arrays([page_names(written), page_names(mask_urls(written))])
+        prefixes = set(map(id_prefix, urls))
+        if any(dump.migrated or dump.format_version < FORMAT_VERSION for dump in self.dumps.values()):
+            spellings = [*urls, *names.to_pylist()]
+            prefixes |= {*map(format_1_prefix, spellings), *self.format_1_ids(prefixes)}
+        records = self.by_ids(prefixes)
+        if any("[" in url for url in urls):  # the id of a masked address cannot be worked out from it
+            found = self._scan("url", lambda stored: pc.is_in(page_names(stored), names), lambda _: True)
+            records += self.by_ids(found - {record["id"] for record in records})
+        stored_names = page_names(pa.array([record["url"] for record in records], pa.string()))
+        is_named = pc.is_in(stored_names, names).to_pylist()
+        return [record for record, wanted in zip(records, is_named, strict=True) if wanted]
+
+    def by_source_ids(self, source_ids: Collection[str]) -> list[Record]:
+        """This reads one column of the files that have any source id."""
+        wanted = {name.encode(errors="replace").decode() for name in source_ids}
+        if not wanted:
+            return []
+        names = pa.array(wanted, pa.string())
+        ids = self._scan("source_id", lambda stored: pc.is_in(stored, names), lambda file: file.source_ids > 0)
+        return [record for record in self.by_ids(ids) if record.get("source_id") in wanted]
+
+    def source_ids_among(self, names: Collection[str]) -> set[str]:
+        return {record["source_id"] for record in self.by_source_ids(names)}
+
+    def format_1_ids(self, prefixes: Collection[str]) -> list[str]:
+        """Find the documents at these addresses that format 1 stored under an id with another first half."""
+
+        def search(dump: Contents) -> Iterator[str]:
+            with self.corpus.lookup(dump.files_of("captures") if dump.migrated else {}) as lookup:
+                for _, rows in lookup.rows(_numbers(prefixes)):
+                    yield from rows["stored_id"].drop_null().to_pylist()
+
+        return self._in_each_dump(search)
+
+    def _scan(
+        self, column: str, matches: Callable[[pa.Array], pa.Array], may_hold: Callable[[StoredFile], bool]
+    ) -> set[str]:
+        def search(dump: Contents) -> Iterator[str]:
+            paths = [path for path, file in dump.files_of("corpus", "ledger").items() if may_hold(file)]
+            for path in paths:
+                for rows in read_whole(self.corpus.storage, self.corpus.address(path), ["id", column]):
+                    yield from rows["id"].filter(matches(rows[column])).to_pylist()
+
+        return set(self._in_each_dump(search))
+
+    def _in_each_dump(self, search: Callable[[Contents], Iterable[Any]]) -> list[Any]:
+        with ThreadPoolExecutor(THREADS) as threads:
+            found = threads.map(lambda dump: list(search(dump)), self.dumps.values())
+            return [item for items in found for item in items]
+
+    def _placed(self, rows: pa.RecordBatch, dump: Contents, path: str) -> list[Record]:
+        file = dump.files[path]
+        place = {"dump": dump.dump, "kept": file.kind == "corpus", "file": self.corpus.address(path)}
+        if file.kind == "corpus":
+            place |= {"language": file.language, "domain": file.domain}
+        return [row | place for row in rows.to_pylist()]
+
+
+def _numbers(ids: Collection[str]) -> Hashes:
+    return np.unique(np.array([number_of(one) for one in ids], np.uint64))

@@ -1,0 +1,117 @@
+"""Find the stored documents that entries of `removed.txt` take out.
+
+A page or an id is looked up, and so are the copies of its text. Only a site or a folder needs every URL to be read.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import unquote
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpdata.pipeline.corpus.fates import LONGEST_CHAIN
+from lpdata.pipeline.corpus.index import band_keys
+from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.search import Record, Search
+from lpdata.pipeline.corpus.sorted_files import read_whole
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.publishing.publication import Change
+from lpdata.pipeline.publishing.retirement import RETIREMENTS, Retirements, bytes_to_rewrite
+from lpdata.pipeline.records.batches import conform, is_null, with_columns
+from lpdata.pipeline.records.ids import current_ids
+from lpdata.pipeline.records.schema import NAMES
+from lpdata.pipeline.spark import Batches
+from lpdata.stages.base import Mask
+from lpdata.stages.optout import OptOut
+from lpdata.stages.removed import REMOVED, REMOVED_COPY
+from lpdata.stages.support.removals import SOURCE_ID, Removals
+from lpdata.stages.support.removed_texts import SCHEME, RemovedTexts
+
+Named = tuple[str, Record]
+"""This is a kept document, with its text, beside the entry that leads to it."""
+
+_DOCUMENTS = pa.schema([*NAMES, ("text", pa.string()), ("dump", pa.string()), ("leads_here", pa.string())])
+
+
+def find_named(removals: Removals, search: Search) -> list[Named]:
+    """Find the documents that entries name one by one. A page that was dropped as a copy leads to its original."""
+    source_ids = [unquote(entry.removeprefix(SOURCE_ID)) for entry in removals.source_ids]
+    records = [*search.by_urls(removals.pages), *search.by_ids(removals.ids), *search.by_source_ids(source_ids)]
+    entries = removals.naming(pa.RecordBatch.from_pylist(records, NAMES)).to_pylist()
+    named = [(entry, record) for entry, record in zip(entries, records, strict=True) if entry]
+    waiting = {record["id"] if record["kept"] else record["duplicate_of"]: entry for entry, record in named}
+    found: list[Named] = []
+    seen: set[str] = set()
+    for _ in range(LONGEST_CHAIN):
+        entry_of = {one: entry for one, entry in waiting.items() if one and one not in seen}
+        seen.update(entry_of)
+        records = search.by_ids(entry_of, with_text=True)
+        found += [(entry_of[record["id"]], record) for record in records if record["kept"]]
+        waiting = {_successor(record): entry_of[record["id"]] for record in records if not record["kept"]}
+    return found
+
+
+def _successor(record: Record) -> str | None:
+    return record["duplicate_of"] or record["replaced_by"]
+
+
+@dataclass(frozen=True)
+class Targets:
+    corpus: Corpus
+    removals: Removals
+    texts: RemovedTexts
+
+    def bar(self, records: pa.RecordBatch) -> Mask:
+        return ~is_null(self.removals.naming(records)) | ~is_null(self.texts.naming(records["text"]))
+
+    def retirements(self, named: Sequence[Named], change: Change) -> Retirements:
+        dumps = change.dumps.values()
+        indexed = [dump for dump in dumps if dump.minhash_scheme == SCHEME.scheme]
+        suspects = Search(self.corpus, change.dumps).by_ids(set(self._sharing_a_band(indexed)), with_text=True)
+        rows = [record | {"leads_here": entry} for entry, record in named] + [
+            record for record in suspects if record["kept"]
+        ]
+        looked_up = self._to_retire(pa.RecordBatch.from_pylist(rows, _DOCUMENTS))
+
+        unindexed = {dump.dump for dump in dumps if len(self.texts)} - {dump.dump for dump in indexed}
+        scanned = [dump for dump in dumps if self.removals.areas or dump.dump in unindexed]
+        files = [(dump.dump, path, dump.dump in unindexed) for dump in scanned for path in dump.files_of("corpus")]
+        counts = Counter(looked_up["dump"].to_pylist())
+        size = bytes_to_rewrite(counts, change) + sum(dump.totals("bytes").total() for dump in scanned)
+        names = {*counts, *(dump.dump for dump in scanned)}
+        return Retirements(partial(self._find, looked_up, files), len(files) + 1, names, size)
+
+    def _sharing_a_band(self, dumps: Sequence[Manifest]) -> Iterator[str]:
+        keys = np.unique(band_keys(self.texts.bands)).view(np.uint64)
+        for dump in dumps:
+            with self.corpus.lookup(dump.files_of("index")) as lookup:
+                ids = [one for _, rows in lookup.rows(keys) for one in rows["id"].to_pylist()]
+            yield from ids
+            yield from Search(self.corpus, {dump.dump: dump}).format_1_ids(ids)
+
+    def _find(self, looked_up: pa.RecordBatch, files: Sequence[tuple[str, str, bool]], number: int) -> Batches:
+        if number == len(files):
+            yield looked_up
+            return
+        dump, path, by_text = files[number]
+        columns = [*NAMES.names, *(["text"] if by_text else [])]
+        for documents in read_whole(self.corpus.storage, self.corpus.address(path), columns):
+            yield self._to_retire(
+                conform(with_columns(documents, {"dump": pa.repeat(dump, len(documents))}), _DOCUMENTS)
+            )
+
+    def _to_retire(self, documents: pa.RecordBatch) -> pa.RecordBatch:
+        named = self.removals.naming(documents)
+        entries = pc.coalesce(named, documents["leads_here"], self.texts.naming(documents["text"]))
+        columns = {
+            "stage": pa.repeat(OptOut.name, len(documents)),
+            "rule": pc.if_else(named.is_valid(), REMOVED, REMOVED_COPY),
+            "removed_by": entries,
+            "frees_copies": pc.is_in(entries, pa.array(self.removals.areas, pa.string())),
+        }
+        retired = with_columns(documents, columns).filter(entries.is_valid())
+        return conform(with_columns(retired, {"capture_id": current_ids(retired["id"], retired["url"])}), RETIREMENTS)
