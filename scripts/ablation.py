@@ -1,13 +1,11 @@
 """Does filtering give better training text? python -m scripts.ablation INPUT... --trusted FILE --work DIR
 
-Trains small n-gram models on equal numbers of tokens from each arm, in the same mix of domains, and prints a Markdown
-table of their perplexity on trusted text.
+This trains small n-gram models on equal numbers of tokens from each arm, in the same mix of domains, and prints a
+Markdown table of their perplexity on trusted text.
 """
 
-import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -17,31 +15,48 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import typer
 
+import lpdata
 from lpdata.models.quality.kneser_ney import Floats, write_arpa
 from lpdata.models.quality.language_model import LanguageModel
 from lpdata.models.quality.tokeniser import Tokeniser, lines_of
 from lpdata.models.support.datasets import read_table
+from lpdata.pipeline.config.settings import STAGE_SECTIONS
+from lpdata.pipeline.spark.session import spark_session
 
 Pool = dict[str, list[pa.ListArray]]  # for each domain, each document's lines of tokens
 
-MODEL_FILTERS = ("uniblock", "quality")
-STAGES_OFF = {  # the first arm is the baseline
-    "Extracted": ("url", "optout", "lines", "heuristics", "minhash", "decontaminate", *MODEL_FILTERS),
-    "Before model filters": MODEL_FILTERS,
-    "Corpus": (),
+# Every arm needs these stages, to have text, to sort it, and to keep the trusted texts out of it.
+ALWAYS_ON = {"url", "extract", "pdf", "optout", "pii", "language", "domain", "decontaminate", "tokens"}
+RULES = {"lines", "heuristics", "minhash", "versions"}
+STAGES_OFF = {  # The first arm is the baseline.
+    "Extracted": STAGE_SECTIONS.keys() - ALWAYS_ON,
+    "Rules only": STAGE_SECTIONS.keys() - ALWAYS_ON - RULES,
+    "Corpus": set(),
 }
-ORDER, VOCABULARY = 3, 8000
+ORDER = 3
+VOCABULARY = 8000
 BUDGET_SHARE = 0.5  # of what the smallest arm could give, so that draws differ
 MOST_TOKENS = 5_000_000
 RESAMPLES = 2000
 
 
-def run_arm(inputs: list[str], output: Path, stages_off: tuple[str, ...], language: str) -> pa.Table:
-    overrides = [f"--set={stage}.enabled=false" for stage in stages_off]
-    lpdata = Path(sys.executable).with_name("lpdata")
-    subprocess.run([lpdata, "run", *inputs, "--output", output, *overrides], stdout=sys.stderr, check=True)
-    documents = pq.read_table(output / "corpus" / f"language={language}")
-    return documents.select(["id", "text", "domain", "quality_score"]).sort_by("id")
+def make_arms(inputs: Sequence[str], trusted: Path, work: Path) -> dict[str, pa.Table]:
+    """Each arm is an export. The runs share a folder, so that pages are extracted once."""
+    corpus = work / "corpus"
+
+    def exported(name: str, best: float | None = None) -> pa.Table:
+        folder = work / name.lower().replace(" ", "-")
+        lpdata.export(corpus, folder, format="parquet", best=best, replace=True)
+        return pq.read_table(folder / "train", columns=["id", "site", "text", "language", "domain"]).sort_by("id")
+
+    arms = {}
+    with spark_session(None, work / "spark.log"):
+        for name, stages_off in STAGES_OFF.items():
+            changes = {f"{stage}.enabled": False for stage in stages_off}
+            lpdata.run(inputs, corpus, settings={**changes, "decontaminate.benchmarks": {"trusted": str(trusted)}})
+            arms[name] = exported(name)
+        arms["Best half"] = exported("Best half", best=0.5)
+    return arms
 
 
 def pool_of(documents: pa.Table, tokeniser: Tokeniser) -> Pool:
@@ -52,7 +67,7 @@ def pool_of(documents: pa.Table, tokeniser: Tokeniser) -> Pool:
 
 
 def budgets(pools: list[Pool]) -> dict[str, int]:
-    """Tokens for each domain: a share of what every arm has of it."""
+    """Each domain gets a share of the tokens that every arm has of it."""
     domains = sorted(set.intersection(*map(set, pools)))
     least = {name: min(sum(len(lines.values) for lines in pool[name]) for pool in pools) for name in domains}
     share = min(BUDGET_SHARE, MOST_TOKENS / sum(least.values()))
@@ -60,7 +75,7 @@ def budgets(pools: list[Pool]) -> dict[str, int]:
 
 
 def draw(pool: Pool, budget: Mapping[str, int], generator: np.random.Generator) -> Iterator[pa.ListArray]:
-    """Random documents of each domain, cut off at exactly its budget."""
+    """Take random documents of each domain, and cut them off at exactly its budget."""
     for domain, tokens in budget.items():
         lines = pa.concat_arrays([pool[domain][row] for row in generator.permutation(len(pool[domain]))])
         starts = lines.offsets.to_numpy()
@@ -76,11 +91,13 @@ def fit(sample: Iterator[pa.ListArray], tokeniser: Tokeniser) -> LanguageModel:
 
 
 def change(losses: Floats, baseline: Floats, tokens: Floats) -> Floats:
-    """The relative change in perplexity, and its 95% interval over draws (rows) and trusted texts (columns)."""
-    generator, (draws, texts) = np.random.default_rng(0), losses.shape
+    """Return the relative change in perplexity, and its 95% interval over draws (rows) and texts (columns)."""
+    generator = np.random.default_rng(0)
+    draws, texts = losses.shape
     gaps = []
     for _ in range(RESAMPLES):
-        ours, theirs = (arm[generator.integers(draws, size=draws)].mean(axis=0) for arm in (losses, baseline))
+        ours = losses[generator.integers(draws, size=draws)].mean(axis=0)
+        theirs = baseline[generator.integers(draws, size=draws)].mean(axis=0)
         chosen = generator.integers(texts, size=texts)
         gaps.append((ours - theirs)[chosen].sum() / tokens[chosen].sum())
     gap = (losses - baseline).mean(axis=0).sum() / tokens.sum()
@@ -88,13 +105,16 @@ def change(losses: Floats, baseline: Floats, tokens: Floats) -> Floats:
 
 
 def compare(arms: Mapping[str, pa.Table], trusted: pa.Table, draws: int) -> Iterator[str]:
-    """The lines of the result. Each arm is compared with the first, on each `source` of the trusted text."""
+    """Yield the lines of the result. Each arm is compared with the first, on each `source` of the trusted text."""
     tokeniser = Tokeniser.fit(next(iter(arms.values()))["text"].to_pylist(), VOCABULARY)
     pools = [pool_of(documents, tokeniser) for documents in arms.values()]
-    budget, generator = budgets(pools), np.random.default_rng(0)
-    texts, sources = trusted["text"].to_pylist(), trusted["source"].to_numpy()
+    budget = budgets(pools)
+    generator = np.random.default_rng(0)
+    texts = trusted["text"].to_pylist()
+    sources = trusted["source"].to_numpy()
     measures = [[fit(draw(pool, budget, generator), tokeniser).predict(texts) for _ in range(draws)] for pool in pools]
-    (baseline, *others), tokens = np.array(measures)[:, :, 0], measures[0][0][1]
+    baseline, *others = (np.array([losses for losses, _ in models]) for models in measures)
+    _, tokens = measures[0][0]
     yield "Documents: " + ", ".join(f"{name} {len(documents):,}" for name, documents in arms.items())
     yield "Tokens in each draw: " + ", ".join(f"{domain} {count:,}" for domain, count in budget.items())
     yield f"\n| Trusted text | {' | '.join(arms)} |\n|---|{'---|' * len(arms)}"
@@ -108,18 +128,18 @@ def compare(arms: Mapping[str, pa.Table], trusted: pa.Table, draws: int) -> Iter
 
 def main(
     inputs: list[str],
-    trusted: Annotated[list[Path], typer.Option(help="Text that no filter was trained on.")],
-    work: Annotated[Path, typer.Option(help="Where each arm's corpus is written.")],
-    language: str = "en",
-    draws: Annotated[int, typer.Option(min=2, help="Models trained for each arm.")] = 10,
+    trusted: Annotated[Path, typer.Option(help="Test texts, with the columns text, language and source.")],
+    work: Annotated[Path, typer.Option(help="Where the corpus and the arms are written.")],
+    leave_out: Annotated[list[str] | None, typer.Option(metavar="SITE", help="A site of the test texts.")] = None,
+    draws: Annotated[int, typer.Option(min=2, help="Models trained for each arm.")] = 20,
 ) -> None:
-    texts = read_table(trusted, ["text", "source"])
-    arms = {
-        name: run_arm(inputs, work / name.lower().replace(" ", "-"), off, language) for name, off in STAGES_OFF.items()
-    }
-    corpus = arms["Corpus"]
-    arms["Better half by score"] = corpus.filter(pc.field("quality_score") >= np.median(corpus["quality_score"]))
-    typer.echo("\n".join(compare(arms, texts, draws)))
+    texts = read_table([trusted], ["text", "language", "source"])
+    arms = make_arms(inputs, trusted.absolute(), work.absolute())
+    is_independent = ~pc.field("site").isin(pa.array(leave_out or [], pa.string()))
+    for language in sorted(texts["language"].unique().to_pylist()):
+        in_language = pc.field("language") == language
+        documents = {name: arm.filter(in_language & is_independent) for name, arm in arms.items()}
+        typer.echo("\n".join(compare(documents, texts.filter(in_language), draws)) + "\n")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def write_dump(folder: Path, dump: str, parts: Iterable[tuple[Cell, pa.RecordBat
         file = write_sorted(storage, str(folder / path), "corpus", schema, [documents.sort_by("id")])
         files[path] = file.model_copy(update=cell._asdict())
     kept = sum(file.rows for file in files.values())
-    fields = {
+    fields: dict[str, object] = {
         "dump": dump,
         "records": kept,
         "kept": kept,

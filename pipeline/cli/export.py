@@ -1,11 +1,12 @@
 """`lpdata export` turns a corpus into a training set."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Literal
 
 from typer import Option
 
 from lpdata.models.support.errors import InputError
-from lpdata.pipeline.cli.options import ConfigFile, CorpusFolder, Master, Overrides, open_corpus
+from lpdata.pipeline.cli.options import ConfigFile, CorpusFolder, Master, Overrides
 
 Names = list[str] | None
 
@@ -13,7 +14,7 @@ Names = list[str] | None
 def command(
     folder: CorpusFolder,
     output: Annotated[str, Option("--output", metavar="OUT", help="A new or empty folder, on disk or at s3://.")],
-    file_format: Annotated[str, Option("--format", metavar="jsonl|parquet", help="The shards' format.")] = "jsonl",
+    file_format: Annotated[Literal["jsonl", "parquet"], Option("--format", help="The shards' format.")] = "jsonl",
     language: Annotated[Names, Option(metavar="CODE,...", help="By default, every language.")] = None,
     domain: Annotated[Names, Option(metavar="NAME,...", help="By default, every domain but `other`.")] = None,
     since: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="The first day of publication.")] = None,
@@ -34,11 +35,12 @@ def command(
     master: Master = None,
 ) -> None:
     """Write a training set: shuffled shards of the chosen languages and domains, with a manifest and a card."""
+    from lpdata import export
     from lpdata.pipeline.cli.summary import print_export
-    from lpdata.pipeline.export import ExportSettings, export
-    from lpdata.pipeline.spark.progress import Progress
 
-    settings = ExportSettings.of(
+    manifest = export(
+        folder,
+        output,
         format=file_format,
         languages=_items(language),
         domains=_items(domain),
@@ -52,9 +54,12 @@ def command(
         validation=validation,
         seed=seed,
         shard_words=shard_words,
+        config=config_file,
+        settings=overrides,
+        master=master,
+        replace=replace,
+        progress=True,
     )
-    corpus, _ = open_corpus(folder, config_file, overrides)
-    manifest = export(corpus, output, settings, master, replace, Progress())
     print_export(manifest, output)
 
 
@@ -63,11 +68,11 @@ def _items(values: Names) -> list[str]:
     return [item.strip() for value in values or () for item in value.split(",")]
 
 
-def _shares(items: list[str]) -> dict[str, str]:
+def _shares(items: list[str]) -> dict[str, float]:
     shares = {}
     for item in items:
-        name, _, share = item.rpartition("=")
-        if not name or name in shares:
+        found = re.fullmatch(r"(.+)=(\d*\.?\d+)", item)
+        if not found or found[1] in shares:
             raise InputError(f"--mix cannot take {item!r}; give each name once, with its share, as in law=0.5,ko=0.2")
-        shares[name] = share
+        shares[found[1]] = float(found[2])
     return shares

@@ -1,7 +1,7 @@
-"""Recognise words that a report must not put before its reader.
+"""Recognise what a report must not put before its reader.
 
 Most rules drop a page before any model has judged it, so their examples may be anything that is on the web. The list
-is broad and decides nothing about the corpus: a false alarm only means that the report shows another example.
+of words is broad and decides nothing about the corpus: a false alarm only means that the report shows another example.
 """
 
 import re
@@ -20,6 +20,19 @@ _WHOLE_WORDS = r"""
     gooks? wetbacks? ragheads? pakis? kill.yourself
 """
 _ABUSE = re.compile("|".join([*_INSIDE_WORDS.split(), rf"\b(?:{'|'.join(_WHOLE_WORDS.split())})\b"]))
+_UNSHOWN_RULES = re.compile(
+    r"""
+    ^optout/  # The publisher does not want the page used.
+    | ^url/ | adult | gambling  # These rules catch abuse itself.
+    | ^language/(other_language|low_score)$  # The words above would not be found in such text.
+    """,
+    re.VERBOSE,
+)
+
+
+def may_have_examples(rule: str) -> bool:
+    """This tells whether the pages that a `stage/rule` drops may be shown at all."""
+    return not _UNSHOWN_RULES.search(rule)
 
 
 def is_abusive(text: str) -> bool:

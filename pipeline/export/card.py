@@ -30,6 +30,6 @@ def _features(fields: pa.Schema | pa.StructType) -> list[dict[str, Any]]:
 def _feature(kind: pa.DataType) -> dict[str, Any]:
     if pa.types.is_struct(kind):
         return {"struct": _features(kind)}
-    if pa.types.is_list(kind):
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
         return {"list": _feature(kind.value_type)}
     return {"dtype": _FLOAT_NAMES.get(kind, str(kind))}

@@ -41,10 +41,9 @@ class ExportFolder:
         if self.storage.stat(self.root):
             raise InputError(f"{self.root} is a file; the output must be a folder")
         manifest = self._manifest()
+        foreign = self._files_under(self.root)
         if manifest or self.storage.stat(self.address(_CLAIM)):
             foreign = (path for path in self._files_of_splits() if not _SHARD.fullmatch(path))
-        else:
-            foreign = self._files_under(self.root)
         if path := next(foreign, None):
             raise InputError(f"{self.root} holds {path}, which no export wrote; choose a new or empty folder")
         return manifest

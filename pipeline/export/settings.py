@@ -54,10 +54,7 @@ class ExportSettings(Section):
             error = errors.errors()[0]
         if not error["loc"]:
             raise InputError(str(error["ctx"]["error"]))
-        name = error["loc"][0]
-        if error["type"] == "extra_forbidden":
-            raise InputError(f"an export has no option {name}; its options are {', '.join(cls.model_fields)}")
-        raise InputError(f"the option {name} cannot be {error['input']!r:.60}. {error['msg']}")
+        raise InputError(f"the option {error['loc'][0]} cannot be {error['input']!r:.60}. {error['msg']}")
 
     @field_validator("languages", "domains", mode="before")
     @classmethod

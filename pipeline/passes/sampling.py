@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
+from lpdata.pipeline.corpus.abuse import may_have_examples
 from lpdata.pipeline.corpus.insights import (
     DROPPED_EXAMPLES,
     KEPT_EXAMPLES,
@@ -20,7 +21,6 @@ from lpdata.pipeline.corpus.profiles import Profile
 from lpdata.pipeline.records.batches import count_values
 from lpdata.pipeline.records.schema import SCORES
 from lpdata.stages.base import Check, Mask, Outcome, by_language
-from lpdata.stages.optout import OptOut
 from lpdata.stages.pii import mask_urls
 
 SHOWN_CHARACTERS = 320
@@ -30,14 +30,14 @@ _FARM = "farm"
 def observe(
     documents: pa.RecordBatch, stage: str, outcome: Outcome, first_failed: NDArray[np.intp], into: Insights
 ) -> None:
-    """Note what one stage made of a batch. No trace is kept of a page that opted out or was taken down."""
-    if stage == OptOut.name:
-        return
+    """Note what one stage made of a batch."""
     # A document gets its id once it has passed the opt-outs and has been masked.
     quotable = "id" in documents.schema.names
     found = Insights()
     for position, check in enumerate(outcome.checks):
         name = f"{stage}/{check.rule}"
+        if not may_have_examples(name):
+            continue
         if rows := _nearest(check, first_failed == position, into.dropped.get(name, []), DROPPED_EXAMPLES):
             found.dropped[name] = examples(documents, rows, quotable, check)
         if quotable and np.ndim(check.value):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.abuse import may_have_examples
 from lpdata.pipeline.corpus.insights import Histogram, Insights
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.profiles import SCORE_STEPS, Profile, Totals
@@ -67,7 +68,7 @@ def _render(dumps: Sequence[Manifest], insights: Insights, **values: Any) -> str
         parts=parts,
         insights=shown,
         rules=rules,
-        illustrated={name for name in total.dropped if shown.dropped.get(name) and rules.shows_examples(name)},
+        illustrated={name for name in total.dropped if shown.dropped.get(name) and may_have_examples(name)},
         pdfs=sum(part.totals.pdfs for part in parts.values()),
         charts=_charts(insights, total.config["language"]["keep"]),
         farms=insights.farms.most_common(SHOWN_FARMS),

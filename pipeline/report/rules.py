@@ -1,4 +1,4 @@
-"""What each rule means, in a phrase, and whose examples may be shown."""
+"""Say what each rule means, in a phrase."""
 
 import re
 
@@ -92,8 +92,6 @@ _MEANINGS = {
     },
     "domain": {"other_domain": "It is in none of the wanted domains"},
 }
-# These rules catch abuse itself. The last two catch text in which the list of abusive words would find nothing.
-_NEVER_SHOWN = re.compile(r"^(?:optout|url)/|adult|gambling|^language/(?:other_language|low_score)$")
 _NEVER_LINKED = re.compile(r"junk|farm")
 
 
@@ -107,11 +105,6 @@ def meaning(stage: str, rule: str) -> str:
     if measure and bound in ("min", "max"):
         return f"Its measure of {measure} is too {'low' if bound == 'min' else 'high'}"
     return f"It failed this check of the stage {stage}"
-
-
-def shows_examples(name: str) -> bool:
-    """The name is a `stage/rule`."""
-    return not _NEVER_SHOWN.search(name)
 
 
 def links_examples(name: str) -> bool:

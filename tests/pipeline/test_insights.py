@@ -83,8 +83,9 @@ def dropped_by(stage, rows):
     return insights
 
 
-def test_a_page_that_opted_out_leaves_no_example():
-    assert dropped_by("optout", [{"url": "https://a.test/"}]) == Insights()
+@pytest.mark.parametrize("stage", ["optout", "url", "adult"])
+def test_a_page_that_opted_out_or_is_adult_leaves_no_example(stage):
+    assert dropped_by(stage, [{"url": "https://a.test/"}]) == Insights()
 
 
 def test_an_examples_address_is_masked():

@@ -8,9 +8,8 @@ import datasets
 import pyarrow as pa
 import pytest
 
-from lpdata.pipeline.cli.options import open_corpus
+from lpdata import InputError, LpdataError, export
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.export import ExportSettings, export
 from lpdata.pipeline.records.schema import CORPUS
 from lpdata.pipeline.spark.progress import Progress
 from lpdata.pipeline.storage import Storage
@@ -82,8 +81,7 @@ def test_datasets_loads_json_lines_with_a_plugins_column_that_one_dump_lacks(spa
     tagged = [row | {"tickers": ["ACME"]} for row in documents[:40] if row["dump"] == "b"]
     write_corpus(tmp_path / "corpus", plain)
     write_corpus(tmp_path / "corpus", tagged, CORPUS.append(pa.field("tickers", pa.list_(pa.string()))))
-    corpus, _ = open_corpus(str(tmp_path / "corpus"), None, None)
-    manifest = export(corpus, str(tmp_path / "set"), ExportSettings.of(shard_words=300))
+    manifest = export(tmp_path / "corpus", tmp_path / "set", shard_words=300)
     assert (manifest.documents, *capfd.readouterr()) == (40, "", "")
     empty = dict.fromkeys([*CORPUS.names, "tickers"])
     loaded = load(tmp_path / "set", tmp_path)["train"]
@@ -141,15 +139,17 @@ def test_an_export_that_dies_while_it_replaces_another_is_redone(finished, made_
     assert published(output).keys() == {"README.md", "manifest.json", "notes.txt", "train/part-00000.jsonl"}
 
 
-def test_a_corpus_that_changes_meanwhile_gives_no_export(spark, made_up_corpus, tmp_path):
-    class Meddler(Progress):
-        def say(self, message):
-            (Path(corpus.root) / layout.REMOVED).write_text("blog.test")
-
-    corpus, _ = open_corpus(str(copy_of(made_up_corpus, tmp_path)), None, None)
-    with pytest.raises(Exception, match="changed during the export"):
-        export(corpus, str(tmp_path / "set"), ExportSettings(), progress=Meddler(silent=True))
+def test_a_corpus_that_changes_meanwhile_gives_no_export(spark, made_up_corpus, tmp_path, monkeypatch):
+    corpus = copy_of(made_up_corpus, tmp_path)
+    monkeypatch.setattr(Progress, "say", lambda *_: (corpus / layout.REMOVED).write_text("blog.test"))
+    with pytest.raises(LpdataError, match="changed during the export"):
+        export(corpus, tmp_path / "set")
     assert not list(tmp_path.glob("set/**/part-*"))
+
+
+def test_the_function_refuses_an_unknown_format(made_up_corpus, tmp_path):
+    with pytest.raises(InputError, match="'jsonl' or 'parquet'"):
+        export(made_up_corpus, tmp_path, format="csv")
 
 
 def test_a_missing_file_is_named(spark, made_up_corpus, tmp_path):
@@ -184,7 +184,7 @@ def test_a_corpus_that_is_being_published_is_refused(made_up_corpus, tmp_path, n
         ("--words=0", "greater than 0"),
         ("--validation=10", "less than 1"),
         ("--best=nan", "best cannot be nan"),
-        ("--format=csv", "'jsonl' or 'parquet'"),
+        ("--mix=law=50", "less than or equal to 1"),
         ("--since=01/02/2024", "valid date"),
         ("--since=2024-02-01 --until=2024-01-01", "no day lies between"),
         ("--domain=legal", "choose among finance, law, medical, other"),
