@@ -13,7 +13,7 @@ from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report import warnings
-from lpdata.pipeline.report.figures import Contents, Size
+from lpdata.pipeline.report.figures import Holdings, Size
 
 if TYPE_CHECKING:
     from lpdata.pipeline.export import ExportManifest
@@ -24,9 +24,9 @@ _FILES_SHOWN = 10
 
 def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> None:
     console = _console()
-    contents = Contents.of([manifest])
+    holdings = Holdings.of([manifest])
     if manifest.kept:
-        console.print(_contents(contents))
+        console.print(_holdings(holdings))
     if manifest.dropped:
         console.print(_funnel(manifest))
     others = [dump for name, dump in corpus.dumps().items() if name != manifest.dump]
@@ -89,20 +89,20 @@ def _funnel(manifest: Manifest) -> Table:
     return table
 
 
-def _contents(contents: Contents) -> Table:
+def _holdings(holdings: Holdings) -> Table:
     """This has the figures that the report opens with."""
-    measures = ["words", "tokens", "documents"] if contents.has_tokens else ["words", "documents"]
+    measures = ["words", "tokens", "documents"] if holdings.has_tokens else ["words", "documents"]
     table = Table("language and domain", *map(_numbers, measures), box=box.SIMPLE_HEAD)
 
     def add(title: str, size: Size, style: str = "") -> None:
         table.add_row(title, *_figures(size, measures), style=style)
 
-    for cell, size in contents.specialist.items():
+    for cell, size in holdings.specialist.items():
         add(cell.title, size)
-    if contents.specialist:
-        add("Together", contents.specialist_size, style="bold")
+    if holdings.specialist:
+        add("Together", holdings.specialist_size, style="bold")
         table.add_section()
-    for cell, size in contents.other.items():
+    for cell, size in holdings.other.items():
         add(cell.title, size, style="dim")
     return table
 

@@ -49,7 +49,6 @@ class Insights(BaseModel):
     profiles: dict[str, Profile] = Field(default_factory=dict)  # by `language/domain`
     histograms: dict[str, Histogram] = Field(default_factory=dict)  # by `score/language`
     farms: Counter[str] = Field(default_factory=Counter)  # pages dropped, by site
-    sites: Counter[str] = Field(default_factory=Counter)  # kept documents
     confirmed: set[str] = Field(default_factory=set)  # the ids among `passed` that reached the corpus
 
     def add(self, other: "Insights") -> None:

@@ -15,7 +15,7 @@ from lpdata.pipeline.corpus.sorted_files import open_stored
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.export.settings import ExportSettings
 from lpdata.pipeline.records.schema import CORPUS
-from lpdata.pipeline.report.figures import OTHER, Cell, Contents
+from lpdata.pipeline.report.figures import OTHER, Cell, Holdings
 
 _FROM_FOLDER_NAMES = pa.schema(dict.fromkeys(["language", "domain", "dump"], pa.string()))
 
@@ -48,7 +48,7 @@ class Source:
             )
         dumps = corpus.require_dumps()
         removed = corpus.removed()
-        cells = _chosen_cells(list(Contents.of(dumps.values()).cells), settings)
+        cells = _chosen_cells(list(Holdings.of(dumps.values()).cells), settings)
         files = list(_files_of(dumps, cells, settings))
         return cls(
             corpus=corpus,

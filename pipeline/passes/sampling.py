@@ -23,7 +23,7 @@ from lpdata.pipeline.records.schema import SCORES
 from lpdata.stages.base import Check, Mask, Outcome, by_language
 from lpdata.stages.pii import mask_urls
 
-SHOWN_CHARACTERS = 320
+_SHOWN_CHARACTERS = 320
 _FARM = "farm"
 
 
@@ -39,11 +39,11 @@ def observe(
         if not may_have_examples(name):
             continue
         if rows := _nearest(check, first_failed == position, into.dropped.get(name, []), DROPPED_EXAMPLES):
-            found.dropped[name] = examples(documents, rows, quotable, check)
+            found.dropped[name] = _examples(documents, rows, quotable, check)
         if quotable and np.ndim(check.value):
             survivors = (first_failed < 0) & np.isfinite(check.value)
             if rows := _nearest(check, survivors, into.passed.get(name, []), PASSED_EXAMPLES):
-                found.passed[name] = examples(documents, rows, quotable, check)
+                found.passed[name] = _examples(documents, rows, quotable, check)
     for score in set(SCORES) & set(outcome.columns):
         scores = documents[score].to_numpy(zero_copy_only=False)
         for language, members in by_language(documents):
@@ -54,7 +54,7 @@ def observe(
 def observe_kept(documents: pa.RecordBatch, cell: str, into: Insights) -> None:
     """Note a batch of corpus rows of one `language/domain`. Ids are hashes, so the lowest are a fair sample."""
     first_rows = range(min(len(documents), 2 * KEPT_EXAMPLES))
-    kept = examples(documents, first_rows, quotable=True)
+    kept = _examples(documents, first_rows, quotable=True)
     into.add(Insights(kept={cell: kept}, profiles={cell: Profile.of(documents)}))
 
 
@@ -64,7 +64,7 @@ def observe_dropped(rows: pa.RecordBatch, into: Insights) -> None:
     into.add(Insights(farms=Counter(count_values(farmed))))
 
 
-def examples(
+def _examples(
     documents: pa.RecordBatch, rows: Iterable[int], quotable: bool, check: Check | None = None
 ) -> list[Example]:
     """Abusive pages are left out. Addresses are masked here, since some stages come before the masking."""
@@ -76,7 +76,7 @@ def examples(
         return mask_urls(documents["url"].slice(row, 1))[0].as_py()
 
     def opening(row: int) -> str | None:
-        return pc.utf8_slice_codeunits(documents["text"][row], 0, SHOWN_CHARACTERS).as_py() if quotable else None
+        return pc.utf8_slice_codeunits(documents["text"][row], 0, _SHOWN_CHARACTERS).as_py() if quotable else None
 
     candidates = (
         Example(

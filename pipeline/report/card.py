@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from lpdata.pipeline.corpus.manifest import Manifest
-from lpdata.pipeline.report.figures import Cell, Contents
+from lpdata.pipeline.report.figures import Cell, Holdings
 from lpdata.pipeline.report.rendering import render
 from lpdata.pipeline.storage import is_http
 
@@ -15,7 +15,7 @@ NAMED_INPUTS = 3
 
 def render_card(dumps: Sequence[Manifest]) -> str:
     dumps = sorted(dumps, key=lambda dump: dump.dump)
-    contents = Contents.of(dumps)
+    holdings = Holdings.of(dumps)
     folders = {
         Cell(file.language or "", file.domain or ""): str(PurePosixPath(path).parents[1])
         for dump in dumps
@@ -24,10 +24,10 @@ def render_card(dumps: Sequence[Manifest]) -> str:
     return render(
         "card.md",
         dumps=dumps,
-        contents=contents,
-        config_names={cell: re.sub(r"[^\w.+-]", "_", "-".join(cell)) for cell in contents.cells},
-        config_files={cell: f"{glob.escape(folders[cell])}/*/*.parquet" for cell in contents.cells},
-        languages=hub_languages(cell.language for cell in contents.cells),
+        holdings=holdings,
+        config_names={cell: re.sub(r"[^\w.+-]", "_", "-".join(cell)) for cell in holdings.cells},
+        config_files={cell: f"{glob.escape(folders[cell])}/*/*.parquet" for cell in holdings.cells},
+        languages=hub_languages(cell.language for cell in holdings.cells),
         inputs={dump.dump: _public_inputs(dump) for dump in dumps},
         masked={dump.dump: _masked_kinds(dump) for dump in dumps},
     )

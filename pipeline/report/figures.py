@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Contents:
+class Holdings:
     """This is what one or more dumps hold. The domain `other` stands apart, since it is most of any crawl."""
 
     specialist: dict[Cell, Size]

@@ -12,7 +12,7 @@ from lpdata.pipeline.corpus.profiles import SCORE_STEPS, Profile, Totals
 from lpdata.pipeline.records.schema import SCORES
 from lpdata.pipeline.report import rules
 from lpdata.pipeline.report.alerts import corpus_warnings, warnings
-from lpdata.pipeline.report.figures import Cell, Contents, Size, combined
+from lpdata.pipeline.report.figures import Cell, Holdings, Size, combined
 from lpdata.pipeline.report.histograms import Chart, chart_of
 from lpdata.pipeline.report.rendering import render
 
@@ -43,7 +43,7 @@ class DumpRow(NamedTuple):
     name: str
     report: str | None
     records: int
-    contents: Contents
+    holdings: Holdings
 
 
 def render_report(dump: Manifest, insights: Insights) -> str:
@@ -57,14 +57,14 @@ def render_overview(dumps: Sequence[Manifest], insights: Insights) -> str:
 
 def _render(dumps: Sequence[Manifest], insights: Insights, **values: Any) -> str:
     total = combined(dumps)
-    contents = Contents.of(dumps)
-    parts = {cell: _part(cell, size, insights.profiles.get(cell.key)) for cell, size in contents.cells.items()}
+    holdings = Holdings.of(dumps)
+    parts = {cell: _part(cell, size, insights.profiles.get(cell.key)) for cell, size in holdings.cells.items()}
     shown = _fit_to_show(insights)
     edits = Counter({name: count for name, count in total.counts.items() if count and not name.startswith("pdf/")})
     return render(
         "report.html",
         total=total,
-        contents=contents,
+        holdings=holdings,
         parts=parts,
         insights=shown,
         rules=rules,
@@ -119,9 +119,9 @@ def _dump_rows(dumps: Sequence[Manifest]) -> list[DumpRow]:
     """The newest comes first, and the oldest share one row."""
     dumps = sorted(dumps, key=lambda dump: (dump.finished_at, dump.dump), reverse=True)
     rows = [
-        DumpRow(dump.dump, layout.report(dump.dump), dump.records, Contents.of([dump])) for dump in dumps[:SHOWN_DUMPS]
+        DumpRow(dump.dump, layout.report(dump.dump), dump.records, Holdings.of([dump])) for dump in dumps[:SHOWN_DUMPS]
     ]
     if earlier := dumps[SHOWN_DUMPS:]:
         records = sum(dump.records for dump in earlier)
-        rows.append(DumpRow(f"{len(earlier)} earlier", None, records, Contents.of(earlier)))
+        rows.append(DumpRow(f"{len(earlier)} earlier", None, records, Holdings.of(earlier)))
     return rows
