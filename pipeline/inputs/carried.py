@@ -21,7 +21,7 @@ def carried_columns(settings: InputSettings) -> dict[str, pa.DataType]:
     """Refuse a name that cannot stand beside the corpus's own. Spark ignores case, so this does too."""
     if len(settings.carried) < len(settings.carry):
         raise InputError("input.carry gives two columns one name. Rename one, as in `meta.year as filing_year`.")
-    taken = {*DOCUMENT.names, *RECORD.names, "dump", "similarity", "to_task"}
+    taken = {*DOCUMENT.names, *RECORD.names, "dump", "similarity", "verdict", "to_task"}
     for name, source in settings.carried.items():
         advice = f"Rename it, as in `{source} as my_column`."
         if not _PLAIN_NAME.fullmatch(name):

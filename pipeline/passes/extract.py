@@ -1,41 +1,25 @@
-"""Pass 1: a task for each shard, or for each bundle of small files, reads the records and extracts their text."""
+"""Pass 1 has a task for each shard, or for each bundle of small files. It has no shuffle, and most of the CPU."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from lpdata.models.support.errors import LpdataError
 from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.code import module_checksum
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.config.steps import Step, fingerprint_of
+from lpdata.pipeline.config.steps import fingerprint_of
 from lpdata.pipeline.inputs.bundles import Bundle, bundle
-from lpdata.pipeline.inputs.carried import check_named_columns, count_named_columns, mask_carried
-from lpdata.pipeline.inputs.readers.rows import Row, batches
-from lpdata.pipeline.inputs.settings import InputSettings
-from lpdata.pipeline.inputs.shards import check_shard, shard_rows
+from lpdata.pipeline.inputs.carried import check_named_columns
 from lpdata.pipeline.inputs.sources import Shard
 from lpdata.pipeline.passes.context import Context
-from lpdata.pipeline.passes.failures import Failures, check_not_stopped
-from lpdata.pipeline.passes.protect import protect
-from lpdata.pipeline.passes.sieve import sift
-from lpdata.pipeline.passes.sites import SITE_BOUND, site_sizes
+from lpdata.pipeline.passes.extraction import Extraction, work_file_name
+from lpdata.pipeline.passes.failures import check_not_stopped
 from lpdata.pipeline.passes.work import Finished, Workspace
-from lpdata.pipeline.records.batches import with_columns
-from lpdata.pipeline.records.ids import hash_texts, make_ids
 from lpdata.pipeline.spark import Phase
 from lpdata.pipeline.spark.disks import check_shuffle_fits
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.pipeline.storage import is_http
-from lpdata.stages.pii.matching import Kind
-
-NO_ADDRESS = "read/no_address"
 
 _LEAST_SAMPLE = 16
 _LEAST_STRIDE = 10  # a run of fewer rounds would notice the wait for its sample
@@ -46,7 +30,7 @@ def extract(context: Context, shards: Sequence[Shard]) -> Finished:
     config = context.config
     bundles = bundle(shards)
     steps = [*context.recipe.extract, *context.recipe.protect]
-    inputs = fingerprint(sorted(map(_file_name, bundles)))
+    inputs = fingerprint(sorted(map(work_file_name, bundles)))
     run = partial(_extract_all, context, bundles)
     extracted = context.once("extract", fingerprint_of(steps, reading_fingerprint(config)), run, key=inputs)
     if extracted.tally.is_complete:
@@ -66,7 +50,8 @@ def _extract_all(context: Context, bundles: Sequence[Bundle], workspace: Workspa
         return _extract_some("extract", context, bundles, workspace)
     sample = bundles[::stride]
     sampled = _extract_some("extract a sample", context, sample, workspace)
-    check_shuffle_fits(Finished(workspace, "", sampled).size * _scale(sample, bundles), context.engine)
+    text_bytes = sum(file.text_bytes for file in sampled.work_files.values())
+    check_shuffle_fits(text_bytes * _scale(sample, bundles), context.engine)
     rest = [shards for position, shards in enumerate(bundles) if position % stride]
     return Tally.sum([sampled, _extract_some("extract", context, rest, workspace)])
 
@@ -82,7 +67,7 @@ def _extract_some(title: str, context: Context, bundles: Sequence[Bundle], works
     config = context.config
     tasks = _task_count(bundles, context.engine.cores, config.storage.crawl_connections)
     storage = replace(workspace.storage, workers=min(tasks, context.engine.cores))
-    extraction = _Extraction(
+    extraction = Extraction(
         shares=[bundles[task::tasks] for task in range(tasks)],
         steps=context.shipped.extract,
         protecting=context.shipped.protect,
@@ -108,99 +93,3 @@ def _task_count(bundles: Sequence[Bundle], cores: int, max_connections: int) -> 
         cores,
     )
     return max_connections
-
-
-def _file_name(shards: Bundle) -> str:
-    identities = sorted((shard.name, shard.relative_name, shard.size, shard.version) for shard in shards)
-    return f"{fingerprint(ascii(identities))}.parquet"
-
-
-class _UnreadableError(Exception):
-    """Reading a shard failed, as against writing its result."""
-
-    def __init__(self, shard: Shard, cause: Exception) -> None:
-        super().__init__(shard.name)
-        self.shard = shard
-        self.cause = cause
-
-
-@dataclass(frozen=True)
-class _Extraction:
-    shares: Sequence[Sequence[Bundle]]  # by task
-    steps: Sequence[Step]
-    protecting: Sequence[Step]
-    settings: InputSettings
-    masked: Sequence[Kind]
-    schema: pa.Schema
-    workspace: Workspace
-    failures: Failures = field(default_factory=Failures)  # each worker has its own copy, for all its tasks
-
-    def run(self, number: int, _: Iterator[pa.RecordBatch], tally: Tally) -> None:
-        for shards in self.shares[number]:
-            self._extract(shards, tally)
-
-    def _extract(self, shards: Bundle, tally: Tally) -> None:
-        """If a shard fails, the rest of its bundle is checked and then extracted without it."""
-        while shards and not self.failures.skips(shards, tally):
-            try:
-                tally.add(self.workspace.commit(_file_name(shards), self.schema, partial(self._documents, shards)))
-            except _UnreadableError as failure:
-                self.failures.note(failure.shard, failure.cause, tally)
-                position = shards.index(failure.shard)
-                shards = [*shards[:position], *(one for one in shards[position + 1 :] if self._opens(one, tally))]
-            else:
-                self.failures.note_success()
-                return
-
-    def _opens(self, shard: Shard, tally: Tally) -> bool:
-        if self.failures.skips([shard], tally):
-            return False
-        try:
-            check_shard(shard, self.workspace.storage, self.settings)
-        except (LpdataError, OSError) as error:
-            self.failures.note(shard, error, tally)
-            return False
-        self.failures.note_success()
-        return True
-
-    def _documents(self, shards: Bundle, tally: Tally) -> Iterator[pa.RecordBatch]:
-        sites: Counter[str] = Counter()
-        for records in tally.timed("read", batches(self._rows(shards, tally), list(self.settings.carried))):
-            usable = records["unusable"].is_null()
-            if without_address := pc.and_(usable, records["url"].is_null()).true_count:
-                tally.counts[NO_ADDRESS] += without_address
-            tally.sizes.update(count_named_columns(records, self.settings))
-            records = mask_carried(_with_reasons(records), self.settings, self.masked)
-            identified = _identified(sift(records, self.steps, self.schema, tally))
-            documents = protect(identified, self.protecting, self.schema, tally)
-            sites.update(site_sizes(documents))
-            yield documents
-        tally.sizes[SITE_BOUND] = max(sites.values(), default=0)
-
-    def _rows(self, shards: Bundle, tally: Tally) -> Iterator[Row]:
-        for shard in shards:
-            on_damage = partial(_note_damage, shard, tally)
-            try:
-                receipt = yield from shard_rows(shard, self.workspace.storage, self.settings, on_damage)
-            except (LpdataError, OSError) as error:
-                raise _UnreadableError(shard, error) from error
-            tally.input_bytes += receipt.size
-            tally.checksums[shard.name] = receipt.checksum
-
-
-def _note_damage(shard: Shard, tally: Tally, damage: str) -> None:
-    tally.damage.setdefault(shard.name, []).append(damage)
-
-
-def _with_reasons(records: pa.RecordBatch) -> pa.RecordBatch:
-    unusable = records["unusable"]
-    return with_columns(records, {"stage": pc.if_else(unusable.is_valid(), "read", None), "rule": unusable})
-
-
-def _identified(documents: pa.RecordBatch) -> pa.RecordBatch:
-    text_hashes = hash_texts(documents["text"])
-    columns = {
-        "id": make_ids(documents["url"], documents["fetched_at"], text_hashes, documents["source_id"]),
-        "text_hash": pa.array(text_hashes.view(np.int64)),
-    }
-    return with_columns(documents, columns)

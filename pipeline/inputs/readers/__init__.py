@@ -6,11 +6,11 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from lpdata.pipeline.inputs.readers.formats import MAX_DAMAGE_REPORTS, open_rows
+from lpdata.pipeline.inputs.readers.formats import open_rows
 from lpdata.pipeline.inputs.readers.rows import RECORD, batches
 from lpdata.pipeline.inputs.settings import InputSettings
 
-__all__ = ["MAX_DAMAGE_REPORTS", "RECORD", "check_format", "read_records"]
+__all__ = ["RECORD", "read_records"]
 
 
 def read_records(
@@ -28,9 +28,3 @@ def read_records(
     settings = settings or InputSettings()
     rows = open_rows(stream, name, name.rpartition("/")[2], settings, on_damage or log)
     return batches(rows, list(settings.carried))
-
-
-def check_format(stream: BinaryIO, name: str) -> None:
-    """Raise what `read_records` would, from the head of the file (or Parquet's footer) alone, and rewind."""
-    read_records(stream, name, lambda _: None)
-    stream.seek(0)

@@ -12,7 +12,7 @@ _LONGEST_SPELLING = 64
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.년]\s*(\d{1,2})\s*[-/.월]\s*(\d{1,2})[.일]?(?:[ T]+(\d{1,2})(:.*))?")
 _NAMED_MONTH = re.compile(r"(?:[A-Za-z]{3}, )?\d{1,2} [A-Za-z]{3} \d{4} \d\d:.*")
-_DATE_FORMATS = ("%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y")
+_DATE_FORMATS = ("%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%d.%m.%Y")
 _UTC_NAME = re.compile(r" ?(?:UTC|GMT)$")
 _NUMBER = re.compile(r"\d{8,19}(?:\.\d+)?", re.ASCII)
 _UNIX_SECONDS = range(631_152_000, 4_102_444_800)  # from 1990 to 2100, so that a number's size tells its unit
@@ -60,7 +60,9 @@ def _from_words(written: str) -> datetime | None:
         return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}{rest}")
     if _NAMED_MONTH.fullmatch(written):
         return parsedate_to_datetime(written)
-    for spelling in _DATE_FORMATS if " " in written else ():
+    if "/" in written:
+        return None
+    for spelling in _DATE_FORMATS:
         with suppress(ValueError):
             return datetime.strptime(written, spelling)
     return None

@@ -5,7 +5,7 @@ import pytest
 from tests.corpus_kit import article, refusal, run, settings, succeeded
 from tests.run_kit import corpus_of, ledger_of, manifest_of
 
-pytestmark = pytest.mark.usefixtures("spark")
+pytestmark = pytest.mark.usefixtures("in_process")
 
 
 def test_a_folder_of_documents_shares_working_files_and_loses_only_a_missing_one(tmp_path):
@@ -57,3 +57,4 @@ def test_named_and_carried_columns_reach_the_corpus_masked(tmp_path):
     assert (kept["url"], kept["source_id"], kept["published_at"].year) == ("https://court.example/1", "2019-1", 2019)
     assert (kept["title"], kept["clerk"]) == ("Write to [EMAIL]", "[EMAIL]")
     assert "hunter2" not in kept["copy"]
+    assert manifest_of(output)["counts"]["read/no_date"] == 1

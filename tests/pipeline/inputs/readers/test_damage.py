@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpdata.pipeline.inputs.readers import MAX_DAMAGE_REPORTS, read_records
+from lpdata.pipeline.inputs.readers import read_records
+from lpdata.pipeline.inputs.readers.formats import MAX_DAMAGE_REPORTS
 from scripts.fuzz.records import check, write_seeds
 from tests.pipeline.inputs.readers.kit import HTML, column, parquet, read, response, zipped
 

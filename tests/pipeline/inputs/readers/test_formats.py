@@ -6,8 +6,12 @@ from io import BytesIO
 import pytest
 
 from lpdata.models.support.errors import InputError
-from lpdata.pipeline.inputs.readers import check_format, read_records
+from lpdata.pipeline.inputs.readers import read_records
+from lpdata.pipeline.inputs.settings import InputSettings
+from lpdata.pipeline.inputs.shards import check_shard
+from lpdata.pipeline.inputs.sources import Shard
 from tests.pipeline.inputs.readers.kit import only_row, parquet, record, response, zipped
+from tests.storage_kit import storage_with
 
 LINE = b'{"text": "Rates held."}\n'
 
@@ -32,16 +36,23 @@ REFUSALS = {
 }
 
 
-@pytest.mark.parametrize("opener", [check_format, read_records])
+def check(data, folder):
+    (folder / "file").write_bytes(data)
+    check_shard(Shard(f"{folder}/file", "shard", len(data), "1"), storage_with(), InputSettings())
+
+
 @pytest.mark.parametrize("cause", REFUSALS)
-def test_a_refusal_names_the_file_and_the_cause(opener, cause):
+def test_a_refusal_names_the_file_and_the_cause(tmp_path, cause):
     with pytest.raises(InputError, match=f"^shard.*{cause}"):
-        opener(BytesIO(REFUSALS[cause]), "shard")
+        read_records(BytesIO(REFUSALS[cause]), "shard")
+    with pytest.raises(InputError, match=f"^shard.*{cause}"):
+        check(REFUSALS[cause], tmp_path)
 
 
 @pytest.mark.parametrize("data", [zipped(response()), LINE, parquet([{"text": "a"}])], ids=["warc", "jsonl", "parquet"])
-def test_a_checked_stream_can_be_read(data):
-    check_format(stream := BytesIO(data), "shard")
+def test_a_sound_file_passes_the_check_and_its_stream_is_left_open(tmp_path, data):
+    check(data, tmp_path)
+    stream = BytesIO(data)
     assert [len(batch) for batch in read_records(stream, "shard")] == [1]
     assert not stream.closed
 

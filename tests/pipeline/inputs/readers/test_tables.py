@@ -37,6 +37,7 @@ class TestBothFormats:
             {"URL": URL, "timestamp": "2024/03/01 00:00:00"},
             {"u": URL, "ts": "2024-03-01 00:00:00 UTC"},
             {"uri": URL, "Date": "2024. 3. 1."},
+            {"permalink": URL, "date": "01.03.2024"},
             {"link": URL, "date": "2024년 3월 1일"},
             {"sourceUrl": URL, "crawled_at": "Fri, 01 Mar 2024 09:00:00 +0900"},
             {"url": "", "link": URL, "date": "March 1, 2024"},
@@ -90,6 +91,11 @@ def test_every_spelling_of_a_time_means_that_time(time):
     spellings = [seconds, float(seconds), seconds * 1000, seconds * 10**6, *map(time.strftime, layouts)]
     rows = sound_rows(jsonl([{"text": "a", "date": spelling} for spelling in spellings]))
     assert set(column(rows, "fetched_at")) == {time}
+
+
+def test_a_statute_of_400_000_words_is_read_even_with_every_letter_escaped():
+    text = "금융소비자는 " * 400_000
+    assert only_row(json.dumps({"text": text}).encode())["text"] == text
 
 
 def test_files_that_were_joined_without_a_line_feed_lose_no_row():
