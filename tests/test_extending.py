@@ -7,6 +7,7 @@ import pyarrow.dataset
 import pytest
 from typer.testing import CliRunner
 
+from lpdata.models.support.errors import InputError
 from lpdata.pipeline.cli import build_app
 
 ENGLISH_SENTENCES = [
@@ -22,6 +23,16 @@ ENGLISH_TOPICS = {
     "law": "statute court appeal verdict contract plaintiff judge tribunal lawsuit witness clause injunction",
     "other": "garden melody painting recipe journey festival novel bicycle theatre forest village game",
 }
+ENERGY_SENTENCES = [
+    "Wind turbine output fell, so the grid drew on a battery.",
+    "A reactor heats the boiler, whose steam drives the generator.",
+    "High voltage cable carries electricity from the dam to a substation.",
+    "Crude oil reaches the refinery by pipeline.",
+    "Engineers stepped down the voltage at the substation to steady the grid.",
+    "Each turbine at the dam turns a generator of ninety megawatts.",
+    "The refinery burns gas from the pipeline in its boiler.",
+    "Solar power charges the battery while the reactor is refuelled.",
+]
 GERMAN_SENTENCES = [
     "Der Bericht zeigt, dass die {} und die {} geprüft werden müssen, bevor sich die {} ändert.",
     "In vielen Ländern hängt eine {} von der {} ab, obwohl auch die {} eine Rolle spielt.",
@@ -83,7 +94,43 @@ def corpus(folder):
     return {row["url"]: row for row in rows}
 
 
-def test_a_new_domain(save, tmp_path, spark):
+def test_a_domain_is_added_from_its_own_examples(save, tmp_path, in_process):
+    chance = random.Random(0)
+    examples = [
+        {"text": " ".join(chance.sample(ENERGY_SENTENCES, 4)), "url": f"//{site}.example"} for site in range(30)
+    ]
+    save("energy.jsonl", examples)
+    pages = documents(ENGLISH_SENTENCES, ENGLISH_TOPICS, 3, seed=1)
+    save("crawl.jsonl", pages)
+
+    figures = json.loads(lpdata("train domain energy.jsonl --add energy --beside bundled:domain-en --output energy-en"))
+    assert figures == {"energy": {"recall": 1, "examples": 30}}
+    lpdata("run crawl.jsonl --output out --set domain.added.en=energy-en")
+
+    found = corpus(tmp_path / "out")
+    assert {url: row["domain"] for url, row in found.items()} == {page["url"]: page["label"] for page in pages}
+    for page, line in zip(pages, lpdata("score crawl.jsonl").splitlines(), strict=True):
+        if page["label"] != "energy":
+            assert json.loads(line)["domain_score"] == pytest.approx(found[page["url"]]["domain_score"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "cause"),
+    [
+        ("law", [{"text": "The court sat."}] * 30, "knows law already"),
+        ("energy", [{"text": "The grid failed."}] * 3, "only 3 examples"),
+        ("energy", [{"text": "The court sat.", "label": "law"}] * 30, "have the label law"),
+        ("energy", [{"text": "1 2 3"}] * 30, "share no words"),
+        ("../energy", [{"text": "The grid failed."}] * 30, "name a folder"),
+    ],
+)
+def test_an_addition_is_refused(save, name, rows, cause):
+    save("examples.jsonl", rows)
+    with pytest.raises(InputError, match=cause):
+        lpdata(f"train domain examples.jsonl --add {name} --beside bundled:domain-en --output model")
+
+
+def test_a_model_of_your_own_replaces_the_bundled_one(save, tmp_path, in_process):
     pages = documents(ENGLISH_SENTENCES, ENGLISH_TOPICS, 3, seed=1)
     save("labels.jsonl", documents(ENGLISH_SENTENCES, ENGLISH_TOPICS, 60, seed=0))
     save("crawl.jsonl", pages)

@@ -1,4 +1,4 @@
-"""Domain classification: a regularised linear model over the words of an excerpt, stored and run as fastText."""
+"""A domain model is a regularised linear model over the words of a document, stored as fastText."""
 
 KIND = "domain"
 OTHER = "other"

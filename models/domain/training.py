@@ -1,99 +1,136 @@
-"""Fit a domain model, and set by cross-validation how readily it leaves `other`."""
+"""Fit a domain model's word weights, and cross-validate them to weigh its evidence and to measure it."""
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
 
-from lpdata.models.domain import KIND, OTHER
-from lpdata.models.domain.features import Features, Matrix
+from lpdata.models.domain import OTHER
+from lpdata.models.domain.blending import fit_blend
+from lpdata.models.domain.features import PREPARATION, Features
+from lpdata.models.domain.model import Blend, Documents, DomainModel, Floats, Reading
+from lpdata.models.domain.themes import Themes
 from lpdata.models.support.classifier import Classifier, check_labels
+from lpdata.models.support.datasets import read_rows
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.holdout import FOLDS, folds, label_figures
-from lpdata.models.support.preparation import Preparation
 
-PREPARATION = Preparation(size=3000, windows=3, digits=False, damped=True, lead=500, padding=30)
-
-SAMPLE, BORDERLINE, BACKGROUND, UNLABELLED = 1.0, 0.6, 0.05, 0.0  # the weight of an example of each kind
-FREEDOM = 15  # scikit-learn's C
-HANDICAPS = np.arange(-2, 4.01, 0.1)  # taken off the logit of `other`
-SMOOTHING = 7  # neighbouring handicaps whose F1 is averaged, since a few documents make the curve jagged
+FREEDOM = 7  # scikit-learn's C
 
 
-def weighted(groups: Mapping[float, pa.Table]) -> pa.Table:
-    """The tables as one, each row with its table's `weight`."""
-    tables = [table.append_column("weight", pa.repeat(weight, len(table))) for weight, table in groups.items()]
+class Role(StrEnum):
+    SAMPLE = auto()  # only these examples stand for the corpus, so only they set the blend and give the figures
+    BORDERLINE = auto()
+    BACKGROUND = auto()
+    UNLABELLED = auto()
+
+
+WEIGHTS = {Role.SAMPLE: 1.0, Role.BORDERLINE: 0.5, Role.BACKGROUND: 0.05, Role.UNLABELLED: 0.0}
+
+
+def with_roles(groups: Mapping[Role, pa.Table]) -> pa.Table:
+    """Join the tables into one, with each row's `role`."""
+    tables = [table.append_column("role", pa.repeat(role.value, len(table))) for role, table in groups.items()]
     return pa.concat_tables(tables, promote_options="default")
 
 
-def train(examples: pa.Table, folder: Path, term_lists: Sequence[str] = ()) -> dict[str, Any]:
-    """Fit on `weighted` rows (`text`, `label`, `url`) and save. Returns figures on the `SAMPLE` rows, held out by site.
+def read_host_words(files: Sequence[Path]) -> dict[str, list[str]]:
+    """Each row's `text` holds words that suggest its `label` when a host contains them."""
+    words: dict[str, list[str]] = {}
+    for row in read_rows(files, ["text", "label"]):
+        words.setdefault(row["label"], []).extend(row["text"].lower().split())
+    return words
 
-    Only those rows stand for the corpus, so only they set the handicap.
+
+def train(
+    examples: pa.Table,
+    documents: Documents,
+    folder: Path,
+    term_lists: Sequence[str],
+    host_words: Mapping[str, Sequence[str]],
+) -> tuple[dict[str, Any], NDArray[np.object_]]:
+    """Fit a model and save it. The `examples` give each document's `text`, `label`, `url` and `role`.
+
+    The result is the sample's figures, and each example's label by a model that never saw its site (or None).
     """
-    labels, weights = examples["label"].to_numpy(), examples["weight"].to_numpy()
-    names = _names(labels[weights > 0])
-    features = Features.of(examples["text"].combine_chunks(), labels, term_lists, PREPARATION)
-    labelled = np.flatnonzero(weights > 0)
-    matrix, truth, weights = features.matrix()[labelled], np.searchsorted(names, labels[labelled]), weights[labelled]
+    labels = examples["label"].to_numpy()
+    roles = examples["role"].to_numpy()
+    labelled = roles != Role.UNLABELLED
+    names = _names(labels[labelled])
+    reading = Reading(names.tolist(), _checked(host_words, names))
+    features = Features.of(documents.texts, labels, term_lists)
+    fitter = _Fitter(features, labels, np.array([WEIGHTS[role] for role in roles]))
 
-    rows, logits = _held_out_logits(matrix, truth, weights, folds(examples)[labelled])
-    handicap = _handicap(truth[rows], logits, names == OTHER)
-    found = names[np.argmax(logits - handicap, axis=1)]
-    figures = label_figures(names[truth[rows]].tolist(), found.tolist()) if len(rows) else {}
+    evidence, held_out = _held_out_evidence(fitter, reading, documents, np.where(labelled, folds(examples), -1))
+    in_sample = roles[held_out] == Role.SAMPLE
+    truth = np.searchsorted(names, labels[held_out[in_sample]])
+    blend = fit_blend(evidence[in_sample], truth, np.flatnonzero(names != OTHER))
+    found = np.full(len(labels), None)
+    found[held_out] = names[np.argmax(evidence @ np.array(blend), axis=1)]
+    figures = label_figures(names[truth].tolist(), found[held_out[in_sample]].tolist()) if len(truth) else {}
 
-    coefficients, bias = _fit(matrix, truth, weights)
-    token_weights = dict(zip(features.tokens, features.token_weights(coefficients), strict=True))
-    Classifier.linear(names.tolist(), token_weights, bias - handicap, PREPARATION).save(folder, KIND, held_out=figures)
-    return figures
+    DomainModel(fitter.fit(np.flatnonzero(labelled)), reading, blend).save(folder, held_out=figures)
+    Themes.of(features, labelled & (labels != OTHER)).save(folder)
+    return figures, found
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"[\w-]+", name):
+        raise InputError(f"the label {name!r} will name a folder, so it may hold only letters, digits, _ and -")
+    if name != OTHER and name.lower() == OTHER:
+        raise InputError(f"write the label {name!r} as {OTHER!r}")
 
 
 def _names(labels: NDArray[np.object_]) -> NDArray[np.object_]:
     names = np.unique(labels)
     check_labels(set(names))
     for name in names:
-        if not re.fullmatch(r"[\w-]+", name):
-            raise InputError(f"the label {name!r} will name a folder, so it may hold only letters, digits, _ and -")
-        if name != OTHER and name.lower() == OTHER:
-            raise InputError(f"write the label {name!r} as {OTHER!r}")
+        check_name(name)
     return names
 
 
-def _fit(matrix: sparse.csr_array, truth: NDArray[np.intp], weights: NDArray[np.float64]) -> tuple[Matrix, Matrix]:
-    """Coefficients with a column for each label, and a bias for each."""
-    model = LogisticRegression(C=FREEDOM, tol=1e-5, max_iter=500).fit(matrix, truth, weights)
-    if len(model.classes_) == 2:  # scikit-learn gives only the second label's logit
-        return model.coef_.T * [0, 1], model.intercept_ * [0, 1]
-    return model.coef_.T, model.intercept_
+def _checked(host_words: Mapping[str, Sequence[str]], names: NDArray[np.object_]) -> Mapping[str, Sequence[str]]:
+    for label in host_words:
+        if label not in names:
+            raise InputError(f"the host words name the label {label!r}, which no example has; correct or remove it")
+    return host_words
 
 
-def _held_out_logits(
-    matrix: sparse.csr_array, truth: NDArray[np.intp], weights: NDArray[np.float64], fold_of: NDArray[np.int64]
-) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """The sample rows that could be held out, and their logits. A fold that holds all of some label cannot be."""
-    logits = np.full((len(truth), truth.max() + 1), np.nan)
+@dataclass(frozen=True)
+class _Fitter:
+    features: Features
+    labels: NDArray[np.object_]
+    weights: Floats
+
+    def fit(self, rows: NDArray[np.intp]) -> Classifier:
+        regression = LogisticRegression(C=FREEDOM, tol=1e-5, max_iter=500)
+        regression.fit(self.features.matrix(rows), self.labels[rows], self.weights[rows])
+        coefficients = regression.coef_.T
+        bias = regression.intercept_
+        if len(regression.classes_) == 2:  # scikit-learn gives only the second label's logit
+            coefficients = coefficients * [0, 1]
+            bias = bias * [0, 1]
+        weights = dict(zip(self.features.tokens, self.features.token_weights(coefficients), strict=True))
+        return Classifier.linear(regression.classes_.tolist(), weights, bias, PREPARATION)
+
+
+def _held_out_evidence(
+    fitter: _Fitter, reading: Reading, documents: Documents, fold_of: NDArray[np.int64]
+) -> tuple[Floats, NDArray[np.intp]]:
+    """Give the evidence and the rows of the examples that can be held out. A fold with all of a label cannot be."""
+    evidence = [np.empty((0, len(reading.labels), len(Blend._fields)))]
+    rows = [np.empty(0, np.intp)]
     for fold in range(FOLDS):
-        fitted, tested = fold_of != fold, (fold_of == fold) & (weights == SAMPLE)
-        if tested.any() and len(set(truth[fitted])) == logits.shape[1]:
-            coefficients, bias = _fit(matrix[fitted], truth[fitted], weights[fitted])
-            logits[tested] = matrix[tested] @ coefficients + bias
-    rows = np.flatnonzero(~np.isnan(logits[:, 0]))
-    return rows, logits[rows]
-
-
-def _handicap(truth: NDArray[np.intp], logits: NDArray[np.float64], is_other: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """What to take off each label's logit for the best mean F1 of the domains; of equals, the least."""
-    domains = [label for label in np.unique(truth) if not is_other[label]]
-    if not domains:
-        return np.zeros(len(is_other))
-    guesses = (np.argmax(logits - handicap * is_other, axis=1) for handicap in HANDICAPS)
-    curve = [f1_score(truth, found, labels=domains, average="macro", zero_division=0) for found in guesses]
-    smooth = np.convolve(curve, np.ones(SMOOTHING), "same")
-    return min(HANDICAPS[np.isclose(smooth, smooth.max())], key=abs) * is_other
+        fitted = np.flatnonzero((fold_of != fold) & (fold_of >= 0))
+        tested = np.flatnonzero(fold_of == fold)
+        if len(tested) and set(fitter.labels[fitted]) == set(reading.labels):
+            evidence.append(reading.evidence(documents.take(tested), fitter.fit(fitted).logits))
+            rows.append(tested)
+    return np.concatenate(evidence), np.concatenate(rows)

@@ -7,10 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from lpdata.models.domain.features import Features
-from lpdata.models.domain.training import PREPARATION
-from lpdata.models.support.classifier import Classifier
+from lpdata.models.domain.model import DomainModel
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.cli import build_app
+from lpdata.stages.domain.evidence import documents_of
 
 WORDS = {
     "energy": ["turbine", "grid", "solar", "voltage", "reactor", "pipeline"],
@@ -36,10 +36,15 @@ def train(tmp_path):
 
     def run(sample, **others):
         arguments = ["train", "domain", saved("sample", sample), f"--output={tmp_path / 'model'}"]
-        arguments += [f"--{name}={saved(name, examples)}" for name, examples in others.items()]
+        arguments += [f"--{name.replace('_', '-')}={saved(name, examples)}" for name, examples in others.items()]
         figures = json.loads(CliRunner().invoke(build_app(), arguments, catch_exceptions=False).stdout)
-        model = Classifier.load(tmp_path / "model", "domain")
-        return figures, lambda *texts: model.best(pa.array(texts), "none")[0].to_pylist()
+        model = DomainModel.load(tmp_path / "model")
+
+        def classify(*texts, url=None):
+            documents = documents_of(pa.record_batch({"text": texts, "url": [url] * len(texts)}))
+            return [model.labels[best] for best in model.predict(documents).argmax(axis=1)]
+
+        return figures, classify
 
     return run
 
@@ -75,10 +80,23 @@ def test_a_word_without_a_label_learns_from_its_list(train):
     assert classify(unseen) == ["law"]
 
 
+def test_a_host_word_settles_a_text_that_says_nothing(train):
+    _, classify = train(
+        rows(), host_words=[{"label": "energy", "text": "Power c++"}, {"label": "law", "text": "legal"}]
+    )
+    assert classify("Welcome", url="https://northpower.example/") == ["energy"]
+    assert classify("Welcome", url="https://northlegal.example/") == ["law"]
+
+
+def test_refuses_host_words_of_an_unknown_label(train):
+    with pytest.raises(InputError, match="'legal', which no example has"):
+        train(rows(), host_words=[{"label": "legal", "text": "law"}])
+
+
 def test_token_weights_score_as_the_features_do():
     examples = pa.Table.from_pylist(rows())
-    features = Features.of(examples["text"].combine_chunks(), examples["label"].to_numpy(), ["grid solar"], PREPARATION)
-    matrix = features.matrix()
+    features = Features.of(examples["text"].combine_chunks(), examples["label"].to_numpy(), ["grid solar"])
+    matrix = features.matrix(np.arange(len(examples)))
     weights = np.random.default_rng(0).normal(size=(matrix.shape[1], 3))
     assert np.allclose(features.shares @ features.token_weights(weights), matrix @ weights, atol=1e-4)
     assert "the" not in features.tokens

@@ -1,8 +1,16 @@
+import json
+from pathlib import Path
+
+import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lpdata.models.support.errors import InputError
-from lpdata.stages.domain import Domain
+from lpdata.pipeline.records.batches import with_columns
+from lpdata.stages.domain import Domain, SiteDomain
+from lpdata.stages.domain.sites import with_site
 from tests.stage_kit import batch, build, failures
 
 ENGLISH = {
@@ -21,6 +29,23 @@ SITE_TERMS = (
     "By using this website you agree to these terms. We may collect personal information and use cookies, as our "
     "privacy policy describes. We are not liable for any damages, and these terms are governed by the laws of Ohio."
 )
+ADULT_PAGE = (
+    "No videos match your search for hot blonde. Try these popular xxx categories instead. Copyright complaints: it "
+    "is our policy to respond to notices of infringement that comply with the Digital Millennium Copyright Act. The "
+    "owner of a work must state under penalty of perjury that its use is not authorized by the law."
+)
+TABLE = """## Three months ended June 30
+
+| | 2024 | 2023 |
+|---|---|---|
+| Net revenue | $1,204 | $1,100 |
+| Operating income | 310 | 288 |
+| Diluted earnings per share | 0.42 | 0.39 |
+| Total assets | 9,870 | 9,410 |
+| Stockholders' equity | 4,020 | 3,950 |
+"""
+DOUBTFUL = "Many people ask us what to do about their money and their income after a move. Here is what we tell them."
+OLD_MODEL = Path(__file__).parent / "domain_0_1"
 
 
 def domains(outcome):
@@ -61,9 +86,83 @@ def test_a_null_model_gives_other_without_a_score(models):
     [
         ({"languages": ["en", "de"]}, "models.de is not set"),
         ({"keep": ["legal"]}, "names legal"),
+        ({"min_score": {"legal": 0.5}}, "min_score names legal"),
+        ({"added": {"de": ["bundled:domain-en"]}}, "added.de names no kept language"),
         ({"models": {"default": "bundled:language"}}, "kind language"),
     ],
 )
 def test_refuses_before_any_work(settings, cause):
     with pytest.raises(InputError, match=cause):
         build(Domain, **settings)
+
+
+def test_a_markdown_table_is_filed_by_its_words():
+    assert domains(build(Domain).apply(batch([TABLE]))) == ["finance"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"title": "Mortgage rates, savings and bank loans"},
+        {"url": "https://example.com/mortgage-loans/bank-savings-and-credit"},
+        {"url": "https://www.northbank.example/"},
+    ],
+)
+def test_the_title_and_the_address_settle_a_doubtful_text(evidence):
+    columns = {name: [None, value] for name, value in evidence.items()}
+    assert domains(build(Domain).apply(batch([DOUBTFUL] * 2, **columns))) == ["other", "finance"]
+
+
+def test_an_address_does_not_overrule_a_plain_text():
+    documents = batch([ENGLISH["other"]], url=["https://lawnbank.example/court"], title=["Our notes"])
+    assert domains(build(Domain).apply(documents)) == ["other"]
+
+
+@pytest.mark.parametrize(
+    ("min_score", "expected"),
+    [({"law": 1}, ["finance", "other"]), ({"default": 1, "law": 0.5}, ["other", "law"]), (1, ["other", "other"])],
+)
+def test_a_score_under_its_domains_minimum_gives_other(min_score, expected):
+    documents = batch(["He paid the bank a fee for the loan.", "The judge heard the lawsuit."])
+    assert domains(build(Domain).apply(documents)) == ["finance", "law"]
+    outcome = build(Domain, min_score=min_score, keep=["finance", "law"]).apply(documents)
+    assert domains(outcome) == expected
+    assert [failures(outcome, row) == ["other_domain"] for row in range(2)] == [name == "other" for name in expected]
+
+
+def filed_with_sites(texts, sites, **overrides):
+    documents = batch(texts, site_group=pa.array(sites, pa.string()))
+    outcome = build(SiteDomain, **overrides).apply(documents)
+    return domains(build(Domain, **overrides).apply(with_columns(documents, outcome.columns)))
+
+
+def test_a_site_settles_its_doubtful_pages_and_no_others():
+    texts = [DOUBTFUL, ENGLISH["other"], DOUBTFUL, DOUBTFUL] + [ENGLISH["finance"]] * 20
+    sites = ["a.example", "a.example", "b.example", None] + ["a.example", None] * 10
+    assert filed_with_sites(texts, sites)[:4] == ["finance", "other", "other", "other"]
+    assert filed_with_sites(texts, sites, site_weight=0)[:4] == ["other"] * 4
+
+
+def test_a_language_without_a_model_passes_the_site_stage():
+    assert filed_with_sites([ENGLISH["law"]], ["a.example"], models={"default": None}) == ["other"]
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.lists(st.integers(-1, 2), max_size=40), st.integers(0, 100))
+def test_the_order_of_a_sites_pages_changes_nothing(sites, seed):
+    generator = np.random.default_rng(seed)
+    own = generator.dirichlet([0.2] * 4, len(sites)).astype(np.float32)
+    sites = np.array(sites, np.int32)
+    order = generator.permutation(len(sites))
+    blended = with_site(own, sites, 0.3)
+    assert np.array_equal(with_site(own[order], sites[order], 0.3), blended[order])
+    assert np.allclose(blended.sum(axis=1), 1, atol=1e-5)
+    assert np.array_equal(blended[sites < 0], own[sites < 0])
+
+
+def test_a_model_from_release_0_1_gives_the_verdicts_that_it_gave_then():
+    then = json.loads((OLD_MODEL / "verdicts.json").read_bytes())
+    documents = batch(then["text"], title=["Court of appeal"] * 3, url=["https://law.example/judge"] * 3)
+    outcome = build(Domain, models={"default": str(OLD_MODEL)}).apply(documents)
+    assert domains(outcome) == then["domain"]
+    assert outcome.columns["domain_score"].to_pylist() == pytest.approx(then["score"], abs=1e-4)
