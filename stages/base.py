@@ -34,7 +34,7 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
     def map_assets(self, change: Callable[[str], str]) -> Self:
-        """A copy with every `Asset`, however deeply it is nested, passed through `change`."""
+        """Make a copy in which every `Asset`, however deeply it is nested, has been passed through `change`."""
         return self.model_validate(self.model_dump(), context=change)
 
 
@@ -117,7 +117,7 @@ class Stage(ABC, Generic[SettingsType]):
 
 
 def by_language(documents: pa.RecordBatch) -> Iterator[tuple[str, NDArray[np.intp]]]:
-    """Each language of the batch, with the positions of its documents."""
+    """Yield each language of the batch, with the positions of its documents."""
     encoded = pc.dictionary_encode(documents["language"].fill_null("und"))
     codes = encoded.indices.to_numpy()
     for code, language in enumerate(encoded.dictionary.to_pylist()):
@@ -127,7 +127,7 @@ def by_language(documents: pa.RecordBatch) -> Iterator[tuple[str, NDArray[np.int
 def load_models(
     kind: str, names: Mapping[str, str | None], languages: Sequence[str], load: Callable[[Path], Value]
 ) -> dict[str, Value]:
-    """The model of each language, except those whose name is null."""
+    """Load the model of each language, except those whose name is null."""
     if "default" not in names and (missing := [language for language in languages if language not in names]):
         raise InputError(
             f"{kind}.models.{missing[0]} is not set: name a folder from `lpdata train {kind}`, or null to go without"
@@ -136,5 +136,5 @@ def load_models(
 
 
 def for_language(values: Mapping[str, Value], language: str) -> Value:
-    """A per-language setting; the key `default` serves every language without its own."""
+    """Read a per-language setting. The key `default` serves every language without its own."""
     return values[language] if language in values else values["default"]

@@ -110,7 +110,7 @@ def _binary(matrix: NDArray[Any]) -> pa.BinaryArray:
 
 @kernel
 def _minima(shingles: Minima, offsets: Offsets, permutations: int) -> Minima:
-    """The least shingle of each text under each permutation `a * x + b`, in 32 bits so that the loop vectorises."""
+    """Find the least shingle of each text under each permutation `a * x + b`. In 32 bits, the loop vectorises."""
     minima = np.empty((len(offsets) - 1, permutations), np.uint32)
     for text in range(len(offsets) - 1):
         own = shingles[offsets[text] : offsets[text + 1]]

@@ -4,7 +4,7 @@ import pickle
 import pytest
 from hypothesis import HealthCheck, settings
 
-from lpdata.pipeline import runner
+from lpdata.pipeline import runner, sync
 from lpdata.pipeline.passes import context
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.in_process import InProcess
@@ -42,7 +42,8 @@ def in_process(monkeypatch):
     monkeypatch.setattr(Engine, "cores", 2)
     monkeypatch.setattr(context, "check_shared", lambda *_: None)
     monkeypatch.setattr(context, "ship", lambda recipe, _: recipe)
-    monkeypatch.setattr(runner, "check_java", lambda: None)
+    for module in runner, sync:
+        monkeypatch.setattr(module, "check_java", lambda: None)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The models and lists that the config names: fetched to the driver's disk."""
+"""Fetch the models and lists that the config names to the driver's disk."""
 
 import os
 import shutil
@@ -40,7 +40,7 @@ def _temporary_cache() -> tempfile.TemporaryDirectory[str]:
 
 
 def fetch(name: str, storage: Storage) -> str:
-    """A name that `locate` turns into an existing local path."""
+    """Return a name that `locate` turns into an existing local path."""
     if name.startswith(HUB_PREFIX):
         return _from_hub(name)
     address = name if name.startswith(BUNDLED_PREFIX) else absolute(name)
@@ -53,7 +53,7 @@ def fetch(name: str, storage: Storage) -> str:
 
 
 def public_name(name: str) -> str:
-    """The name as a manifest shows it: without secrets, and meaning the same from any working folder."""
+    """Spell the name as a manifest shows it: without secrets, and meaning the same from any working folder."""
     return name if name.startswith((BUNDLED_PREFIX, HUB_PREFIX)) else redact(absolute(name))
 
 
@@ -102,7 +102,8 @@ def _from_hub(name: str) -> str:
     except ImportError:
         raise missing_extra("hub", name) from None
     parts = name.removeprefix(HUB_PREFIX).split("/")
-    repository, file = "/".join(parts[:2]), "/".join(parts[2:])
+    repository = "/".join(parts[:2])
+    file = "/".join(parts[2:])
     for candidate in [file] if file else _HUB_FILES:
         try:
             return hf_hub_download(repository, candidate)

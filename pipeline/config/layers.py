@@ -64,7 +64,7 @@ def is_per_language(key: str, value: Any) -> bool:
 
 
 def walk(tree: Tree, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Every section and setting, by its dotted key."""
+    """Yield every section and setting, by its dotted key."""
     for name, value in tree.items():
         yield f"{prefix}{name}", value
         if isinstance(value, dict):
@@ -87,7 +87,7 @@ _Constructor.add_constructor("tag:yaml.org,2002:null", _Constructor.construct_bl
 
 
 def _parse(text: str | bytes, source: str) -> Any:
-    """YAML 1.2, in which `no` is Norwegian and a repeated key is an error."""
+    """Parse YAML 1.2, in which `no` is Norwegian and a repeated key is an error."""
     reader = YAML(typ="safe")
     reader.Constructor = _Constructor
     try:

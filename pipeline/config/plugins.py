@@ -1,4 +1,4 @@
-"""The user's own stages, named in the config as `module:Class`."""
+"""Load the user's own stages, which are named in the config as `module:Class`."""
 
 import inspect
 import re
@@ -44,7 +44,7 @@ def code_checksum(kind: type[Stage[Any]]) -> str:
 
 
 def pack_plugins(kinds: Sequence[type[Stage[Any]]], scratch: Path) -> Path | None:
-    """A zip file for the executors' `sys.path`, if any of the stages is the user's."""
+    """Make a zip file for the executors' `sys.path`, if any of the stages is the user's."""
     folder = scratch / f"lpdata-plugins-{secrets.token_hex(4)}"
     for kind in kinds:
         for name, file in _sources(kind).items():
@@ -54,7 +54,7 @@ def pack_plugins(kinds: Sequence[type[Stage[Any]]], scratch: Path) -> Path | Non
 
 
 def _sources(kind: type[Stage[Any]]) -> dict[Path, Path]:
-    """By their import paths: the plugin's file unless it is in a package, and all from the working folder."""
+    """List, by import path, the plugin's file unless it is in a package, and all imported from the working folder."""
     if kind.__module__.partition(".")[0] == _OUR_PACKAGE:
         return {}
     own = Path(inspect.getfile(kind))

@@ -1,4 +1,4 @@
-"""One immutable config: the defaults, then the user's file, then each `--set`."""
+"""There is one immutable config. It is made of the defaults, then the user's file, then each `--set`."""
 
 from collections.abc import Collection, Sequence
 from copy import deepcopy
@@ -111,7 +111,8 @@ def validated(section: type[SectionType], tree: Tree, prefix: str = "") -> Secti
 def _describe(error: ErrorDetails, prefix: str) -> str:
     key = prefix + ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden" or (error["type"] == "literal_error" and key.endswith(".[key]")):
-        key, known = key.removesuffix(".[key]"), [name for name, _ in walk(defaults())]
+        key = key.removesuffix(".[key]")
+        known = [name for name, _ in walk(defaults())]
         similar = get_close_matches(key, known + [f"{stage}.enabled" for stage in STAGE_SECTIONS], n=1)
         return f"unknown config key {key}" + "".join(f"; did you mean {name}?" for name in similar)
     if error["type"] == "model_type" and key in STAGE_SECTIONS:

@@ -71,7 +71,7 @@ def folders_of(dump: str) -> list[str]:
 
 
 def is_part_of(dump: str, path: str) -> bool:
-    """Whether the path is one that the functions above could give a Parquet file of the dump."""
+    """Say whether the path is one that the functions above could give a Parquet file of the dump."""
     name = re.escape(dump)
     return bool(re.fullmatch(rf"(.*/dump={name}|{DUMPS}/{name}/(dropped|captures))/part-[\w-]+\.parquet", path))
 

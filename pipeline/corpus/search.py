@@ -13,7 +13,7 @@ from lpdata.models.support.text import Hashes
 from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, StoredFile
 from lpdata.pipeline.corpus.sorted_files import number_of, read_whole
 from lpdata.pipeline.corpus.store import THREADS, Corpus
-from lpdata.pipeline.records.ids import ADDRESS_DIGITS, format_1_prefix, id_prefix
+from lpdata.pipeline.records.ids import ADDRESS_DIGITS, format_1_prefix, id_prefix, mask_source_ids
 from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.sites import page_names
 
@@ -58,15 +58,17 @@ class Search:
 
     def by_source_ids(self, source_ids: Collection[str]) -> list[Record]:
         """This reads one column of the files that have any source id."""
-        wanted = {name.encode(errors="replace").decode() for name in source_ids}
+        wanted = set(_as_stored(source_ids))
         if not wanted:
             return []
         names = pa.array(wanted, pa.string())
         ids = self._scan("source_id", lambda stored: pc.is_in(stored, names), lambda file: file.source_ids > 0)
         return [record for record in self.by_ids(ids) if record.get("source_id") in wanted]
 
-    def source_ids_among(self, names: Collection[str]) -> set[str]:
-        return {record["source_id"] for record in self.by_source_ids(names)}
+    def source_ids_among(self, names: Collection[str]) -> dict[str, str]:
+        """Find the names that are some row's own id. Each comes with the spelling that is stored."""
+        stored = {record["source_id"] for record in self.by_source_ids(names)}
+        return {name: own for name, own in zip(names, _as_stored(names), strict=True) if own in stored}
 
     def format_1_ids(self, prefixes: Collection[str]) -> list[str]:
         """Find the documents at these addresses that format 1 stored under an id with another first half."""
@@ -104,3 +106,7 @@ class Search:
 
 def _numbers(ids: Collection[str]) -> Hashes:
     return np.unique(np.array([number_of(one) for one in ids], np.uint64))
+
+
+def _as_stored(source_ids: Collection[str]) -> list[str]:
+    return mask_source_ids(pa.array([name.encode(errors="replace") for name in source_ids], pa.string())).to_pylist()

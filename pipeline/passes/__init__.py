@@ -1,1 +1,1 @@
-"""The passes over a dump: extract, clean, select and write. Each is one or two jobs for `lpdata.pipeline.spark`."""
+"""The passes over a dump: extract, clean, select, choose and write. Each is a few jobs for `lpdata.pipeline.spark`."""

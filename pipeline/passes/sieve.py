@@ -12,7 +12,7 @@ from lpdata.pipeline.records.schema import LEDGER
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.stages.base import Check, Mask
 
-_KEPT_WHEN_DROPPED = LEDGER.names
+_KEPT_WHEN_DROPPED = [*LEDGER.names, "directives"]
 
 
 def sift(records: pa.RecordBatch, steps: Sequence[Step], schema: pa.Schema, tally: Tally) -> pa.RecordBatch:

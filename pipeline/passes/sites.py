@@ -27,7 +27,7 @@ def site_sizes(documents: pa.RecordBatch) -> dict[str, int]:
 
 
 def find_giants(extracted: Finished, group_bytes: float, tasks: int, engine: Engine) -> dict[str, int]:
-    """The number of groups for each site that needs several. Sites are measured only if one might."""
+    """Give the number of groups for each site that needs several. Sites are measured only if one might."""
     if extracted.tally.sizes[SITE_BOUND] <= group_bytes:
         return {}
     census = _Census(extracted.workspace, extracted.split(tasks), tasks, group_bytes)
@@ -39,7 +39,8 @@ def find_giants(extracted: Finished, group_bytes: float, tasks: int, engine: Eng
 
 def to_site_groups(documents: pa.RecordBatch, giants: Mapping[str, int], tasks: int) -> pa.RecordBatch:
     """Give each row its `site_group`, and address it to that group's task. Rows without a site are spread by id."""
-    sites, captures = documents["site"], id_numbers(documents["id"])[:, 1]
+    sites = documents["site"]
+    captures = id_numbers(documents["id"])[:, 1]
     if giants:
         named = pc.dictionary_encode(sites)
         groups = pa.array([giants.get(site) for site in named.dictionary.to_pylist()], pa.uint64()).take(named.indices)

@@ -1,7 +1,7 @@
 """Take down pages, sites and documents, and keep the corpus in line with `removed.txt`."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -30,11 +30,14 @@ class Removal:
     matched: set[str] = field(default_factory=set)  # the entries that led to any of them by id
 
 
-def as_entries(names: Sequence[str], source_ids: Collection[str]) -> dict[str, list[str]]:
+def as_entries(names: Sequence[str], source_ids: Mapping[str, str]) -> dict[str, list[str]]:
     """Give the entries that each name stands for. A row's own id means that row, and a page too if it is a URL."""
     addresses = [name for name in names if name not in source_ids or name.startswith(("http://", "https://"))]
     entries = {name: [entry] for name, entry in zip(addresses, without_secrets(addresses), strict=True)}
-    return {name: entries.get(name, []) + ([source_id_entry(name)] if name in source_ids else []) for name in names}
+    return {
+        name: entries.get(name, []) + ([source_id_entry(source_ids[name])] if name in source_ids else [])
+        for name in names
+    }
 
 
 def remove(entries: Sequence[str], writer: Writer) -> Removal:

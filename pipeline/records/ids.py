@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from lpdata.models.support.text import Hashes, Utf8
+from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.sites import page_names
 
 ADDRESS_DIGITS = 16
@@ -41,6 +42,15 @@ def make_ids(
 
     microseconds = times.cast(pa.int64()).to_pylist()
     return pa.array(map(one_id, addresses.tolist(), urls.to_pylist(), microseconds, text_hashes.tolist()), pa.string())
+
+
+def mask_source_ids(source_ids: pa.Array) -> pa.Array:
+    """Mask an id that holds an e-mail address or a password. A hash of the whole keeps it apart from the others."""
+    masked = mask_urls(source_ids)
+    if masked.equals(source_ids):
+        return source_ids
+    hashes = pa.array([f"{number:016x}" for number in hash_texts(source_ids).tolist()])
+    return pc.if_else(pc.equal(masked, source_ids), source_ids, pc.binary_join_element_wise(masked, hashes, "~"))
 
 
 def current_ids(ids: pa.Array, urls: pa.Array) -> pa.StringArray:

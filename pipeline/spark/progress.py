@@ -1,4 +1,4 @@
-"""Progress on stderr: bars on a terminal, and a line now and then in a log."""
+"""Show progress on stderr: bars on a terminal, and a line now and then in a log."""
 
 import time
 from collections.abc import Callable
@@ -28,12 +28,13 @@ class Progress:
         self.console.print(message)
 
     def counter(self, title: str, total: int) -> Callable[[], None]:
-        """A function to call as each of so many tasks ends."""
+        """Return a function to call as each of so many tasks ends."""
         if self.console.is_terminal:
             self._bars.start()
             bar = self._bars.add_task(title, total=total)
             return lambda: self._bars.advance(bar)
-        done, last_line = 0, time.monotonic()
+        done = 0
+        last_line = time.monotonic()
 
         def advance() -> None:
             nonlocal done, last_line

@@ -17,20 +17,22 @@ class Shingles(NamedTuple):
 
     @classmethod
     def of(cls, words: Words, size: int) -> "Shingles":
-        """Each run of `size` words. A text with fewer words has none."""
+        """Hash each run of `size` words. A text with fewer words has none."""
         return cls(*_hash_runs(words.hashes, words.offsets, size))
 
 
 @kernel
 def _hash_runs(words: Hashes, word_offsets: Offsets, size: int) -> tuple[Hashes, Offsets]:
-    runs, offsets = np.empty(len(words), np.uint64), np.zeros(len(word_offsets), np.int64)
+    runs = np.empty(len(words), np.uint64)
+    offsets = np.zeros(len(word_offsets), np.int64)
     spoken = np.empty(len(words), np.uint64)
     leaving = np.uint64(1)
     for _ in range(size):
         leaving *= GOLDEN_RATIO
     count = 0
     for text in range(len(word_offsets) - 1):
-        state, seen = np.uint64(0), 0
+        state = np.uint64(0)
+        seen = 0
         for word in words[word_offsets[text] : word_offsets[text + 1]]:
             if word == NO_WORD:
                 continue

@@ -185,6 +185,16 @@ def test_ids_and_source_ids_name_documents(tmp_path):
 
 
 @pytest.mark.usefixtures("in_process")
+def test_a_source_id_that_is_an_e_mail_address_is_masked_and_still_names_its_row(tmp_path):
+    captures = [(None, None, prose(name), ("id", f"{name}@mail.example")) for name in ("pat", "kim")]
+    output = tmp_path / "out"
+    succeeded(run(write_captures(tmp_path / "a.jsonl", *captures), output))
+    succeeded(lpdata("remove", output, "pat@mail.example"))
+    assert texts_of(output) == [prose("kim")]
+    assert not files_quoting("mail.example", output)
+
+
+@pytest.mark.usefixtures("in_process")
 def test_an_address_matches_no_other_and_its_secrets_are_not_stored(tmp_path):
     in_euc_kr = [f"https://dic.example/view?word={quote(word, encoding='euc-kr')}" for word in ("형법", "세법", "보험")]
     with_secrets = [f"https://jo:hunter2@list.example/r?email={name}%40mail.example" for name in ("pat", "kim", "lee")]

@@ -43,6 +43,21 @@ def test_sync_finishes_a_trial_adds_what_is_newer_and_then_does_nothing(crawls, 
     assert [sent.path for sent in crawls.requests] == ["collinfo.json"]
 
 
+@pytest.mark.usefixtures("in_process")
+def test_without_a_config_a_new_dump_gets_the_stored_settings(crawls, tmp_path):
+    output = tmp_path / "out"
+    succeeded(sync(output, crawls, *settings("pii.kinds=email")))
+    crawls.publish(NEW, [shard("new.example", [2])])
+    summary = succeeded(lpdata("sync", "--output", output, *settings("run.keep_work_dumps=1"))).stderr
+    assert "other settings" not in summary
+    assert manifest_of(output, NEW)["config"]["pii"]["kinds"] == ["email"]
+    assert manifest_of(output, NEW)["config"]["run"]["keep_work_dumps"] == 1
+
+    (tmp_path / "config.yaml").write_text("pii: {kinds: [phone]}")
+    succeeded(sync(output, crawls, "--since", OLDER, "--config", tmp_path / "config.yaml"))
+    assert manifest_of(output, OLDER)["config"]["pii"]["kinds"] == ["phone"]
+
+
 @pytest.mark.usefixtures("no_spark")
 def test_what_sync_refuses(crawls, tmp_path):
     assert "--since takes a crawl's id" in refusal(sync(tmp_path, crawls, "--since", "March"))
