@@ -172,8 +172,18 @@ quality:
 domain:
   # Each kept language needs a model. With null, all of a language's documents are filed under `other`.
   models: {en: bundled:domain-en, ko: bundled:domain-ko}
+  # These domains stand beside those of a language's model, such as {en: [energy-en]}. Each is a folder from `lpdata
+  # train domain --add`.
+  added: {}
   # Only these domains are written, such as [finance, law, medical]. With null, every domain is, `other` too.
   keep: null
+  # A document is filed under `other` if the model is less sure of its domain, such as {law: 0.8}. The key `default`,
+  # or one number, serves every domain.
+  min_score: {}
+  # A site's other pages have at most this share in a page's verdict, so they settle only doubtful cases.
+  site_weight: 0.3
+  # Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed.
+  early_look: true
 
 decontaminate:
   # Each benchmark has a name, and a file or folder: {medqa: benchmarks/medqa.jsonl}.

@@ -5,7 +5,7 @@ from typing import Any
 
 from lpdata.stages.base import Stage
 from lpdata.stages.decontaminate import Decontaminate
-from lpdata.stages.domain import Domain
+from lpdata.stages.domain import Domain, SiteDomain
 from lpdata.stages.extract import Extract
 from lpdata.stages.heuristics import Heuristics, Notices
 from lpdata.stages.language import CrawlerLanguage, Language
@@ -42,6 +42,7 @@ CLEAN: Sequence[StageClass] = (Lines, Notices, Heuristics, MinHash)
 SELECT: Sequence[StageClass] = (
     Uniblock,
     Quality,
+    SiteDomain,
     Domain,
     Decontaminate,
 )
