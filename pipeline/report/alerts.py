@@ -12,7 +12,7 @@ CORPUS_WARNINGS = 8
 
 
 def warnings(manifest: Manifest) -> list[str]:
-    return [*_empty_parts(manifest), *_greedy_rules(manifest), *_missing_input(manifest), *_missing_addresses(manifest)]
+    return [*_empty_parts(manifest), *_greedy_rules(manifest), *_missing_input(manifest), *_missing_columns(manifest)]
 
 
 def corpus_warnings(dumps: Sequence[Manifest]) -> list[str]:
@@ -70,11 +70,16 @@ def _missing_input(manifest: Manifest) -> Iterator[str]:
         yield "The dump is stale: it dropped copies in favour of a dump that has changed since. Run it again."
 
 
-def _missing_addresses(manifest: Manifest) -> Iterator[str]:
+def _missing_columns(manifest: Manifest) -> Iterator[str]:
     if rows := manifest.counts.get("read/no_address"):
         yield (
             f"{rows:,} of the {manifest.records:,} records have no address. Blocklists, takedowns and all that goes "
             "by site pass them by. If the rows have addresses, name their column with input.url."
+        )
+    if rows := manifest.counts.get("read/no_date"):
+        yield (
+            f"{rows:,} of the {manifest.records:,} records have no readable date, so their versions cannot be put in "
+            "order. If the rows have dates, write them year first, and name their column with input.date."
         )
 
 

@@ -194,6 +194,7 @@ def test_the_size_does_not_grow_with_the_corpus():
         ({"available_shards": 9}, "covers 1 of 9 shards"),
         ({"stale": True}, "stale"),
         ({"counts": {"read/no_address": 12}}, "12 of the 1,030 records have no address"),
+        ({"counts": {"read/no_date": 5}}, "5 of the 1,030 records have no readable date"),
     ],
 )
 def test_warnings(changes, expected):
