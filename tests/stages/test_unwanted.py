@@ -1,0 +1,76 @@
+"""The texts are model-written."""
+
+import pyarrow as pa
+import pytest
+
+from lpdata.stages.unwanted import Unwanted, UnwantedSettings
+from tests.stage_kit import batch, failures
+
+ERROR = "# Page not found\nWe are sorry, but the page that you asked for could not be found. It may have been moved."
+PITCH = "Subscribe to continue reading. This article is for subscribers only, and you can cancel at any time."
+ARTICLE = "The largest lenders will have to hold more capital against their trading books under the new plans. " * 15
+CASINO = (
+    "Play the best online casino slots for real money. Claim 200 free spins and a welcome bonus, no deposit needed."
+)
+ADULT = "Busty milf porn videos and horny cam girls, all free. Watch hardcore sex videos and nude pics in HD."
+DMCA = "We respond to notices under the DMCA, and will remove content when the law or a court requires it."
+
+DROPPED = [
+    ("error_page", ERROR),
+    ("error_page", "503 Service Unavailable. Please try again in a few minutes."),
+    ("error_page", "Sorry, we can’t find that page. Try the search box."),
+    ("error_page", "요청하신 페이지를 찾을 수 없습니다. 주소가 정확한지 다시 확인해 주세요."),
+    ("paywall", f"The largest lenders will have to hold more capital against...\n{PITCH}"),
+    ("paywall", "은행의 자본 규제가 내년부터 강화된다. 유료 회원 전용 기사입니다."),
+    ("gambling", CASINO),
+    (
+        "gambling",
+        "먹튀검증 완료 토토사이트 추천, 가입코드 입력 시 꽁머니 지급. 안전놀이터에서 바카라와 슬롯을 즐기세요.",
+    ),
+    ("adult", ADULT),
+    ("adult", f"{ADULT} {DMCA}"),
+    ("adult", "전 지역 출장안마 출장샵 콜걸 24시간 예약. 섹시한 아가씨와 애인대행, 무료 야동 사이트."),
+]
+KEPT = [
+    ARTICLE + PITCH,
+    'A server sends "404 Not Found" when it has nothing at an address, and "page not found" is what a browser shows.',
+    "Patients who opened the portal met an internal server error, and doctors could not see their records for a day.",
+    "The court held that free spins and a welcome bonus at an online casino were unlawful, and the regulator fined it.",
+    "Revenue from online casino games and free bets rose 12%, the company said, and earnings beat analysts' hopes.",
+    "Use a condom for oral sex. A blow job can pass on an infection, as can a threesome, so see a doctor.",
+    "The defendant was convicted of selling porn videos and nude photos of his victims, and sentenced to six years.",
+    "Blue tits and great tits feed on caterpillars, and the cock bird brings most of them to the nest.",
+    "피고인은 토토사이트와 온라인 카지노를 운영하며 꽁머니를 지급한 혐의로 기소되었고, 법원은 징역 2년을 선고하였다.",
+    "경찰은 출장안마와 조건만남을 알선한 혐의로 업주를 구속했다고 밝혔다.",
+    "사건마다 주거유형이 다르므로 대야동 주민센터의 분야설명을 참고하여 가입플랜을 고른다.",
+    "",
+    None,
+]
+
+
+def fails(text, **settings):
+    return failures(Unwanted(UnwantedSettings(**settings), ["en", "ko"]).apply(batch([text])))
+
+
+@pytest.mark.parametrize(("rule", "text"), DROPPED)
+def test_each_rule_drops_its_pages(rule, text):
+    assert fails(text) == [rule]
+
+
+@pytest.mark.parametrize("text", KEPT)
+def test_text_about_the_same_things_stays(text):
+    assert fails(text) == []
+
+
+def test_a_rule_can_be_left_out():
+    assert fails(CASINO, rules=["adult"]) == []
+
+
+def test_a_verdict_does_not_depend_on_the_batch():
+    texts = [text for pair in zip(KEPT, (text for _, text in DROPPED), strict=False) for text in pair]
+    stage = Unwanted(UnwantedSettings(), ["en"])
+    outcome = stage.apply(batch(["outside", *texts]).slice(1))
+    assert [failures(outcome, row) for row in range(len(texts))] == [fails(text) for text in texts]
+    assert not any(
+        check.failed.any() for check in stage.apply(pa.record_batch({"text": pa.array([], pa.string())})).checks
+    )
