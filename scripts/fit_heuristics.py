@@ -52,7 +52,7 @@ FIXED = {"max_words": 2_000_000, "max_lorem_ipsum": 0.0005}
 
 
 def fit(sources: list[Measures], loss: float) -> dict[str, float]:
-    """Each published threshold, loosened until it drops at most `loss` of any source."""
+    """Loosen each published threshold until it drops at most `loss` of any source."""
     thresholds = {}
     for rule, published in PUBLISHED.items():
         bound, name = rule.split("_", 1)

@@ -1,1 +1,1 @@
-"""The quality model: Good and Bad KenLM (the teacher) label text, and a fastText classifier (the student) learns it."""
+"""Good and Bad KenLM (the teacher) label text, and a fastText classifier (the student) learns their labels."""

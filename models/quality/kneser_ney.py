@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lpdata.models.quality.model import Floats
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.text import Utf8
 
 Indices = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 SPECIAL_WORDS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
@@ -55,10 +55,13 @@ def write_arpa(sentences: pa.ListArray, order: int, path: Path) -> None:
 
 
 def _number_words(sentences: pa.ListArray) -> tuple[pa.StringArray, Indices]:
-    """The vocabulary, and the whole corpus as positions in it, with each sentence between `<s>` and `</s>`."""
+    """List the words, and give the corpus as positions in it, with each sentence between `<s>` and `</s>`."""
     flat = sentences.flatten()
     if not 0 < len(flat) <= MOST_TOKENS:
-        raise InputError(f"an n-gram model is estimated from 1 to {MOST_TOKENS:,} tokens, not {len(flat):,}")
+        raise InputError(
+            f"an n-gram model is estimated from 1 to {MOST_TOKENS:,} tokens, not {len(flat):,}; "
+            "give a corpus of that size, or ready KenLM models"
+        )
     encoded = pc.dictionary_encode(pa.concat_arrays([pa.array(SPECIAL_WORDS), flat]))
     numbers = encoded.indices.to_numpy()[len(SPECIAL_WORDS) :].astype(np.int64)
     numbers[numbers <= END] = UNKNOWN  # a literal "<s>" in the text opens no sentence
@@ -68,10 +71,12 @@ def _number_words(sentences: pa.ListArray) -> tuple[pa.StringArray, Indices]:
 
 
 def _count(tokens: Indices, vocabulary: int, order: int) -> Iterator[Ngrams]:
-    words, nothing = np.arange(vocabulary), np.zeros(vocabulary, np.int64)
+    words = np.arange(vocabulary)
+    nothing = np.zeros(vocabulary, np.int64)
     ngrams = Ngrams(nothing, nothing, words, np.bincount(tokens, minlength=vocabulary), words == START)
     yield ngrams
-    ends, rows = np.arange(len(tokens)), tokens  # where each occurrence ends, and which n-gram it is
+    ends = np.arange(len(tokens))  # Each occurrence ends here,
+    rows = tokens  # and is of this n-gram.
     for _ in range(1, order):
         extended = np.flatnonzero(tokens[ends] != END)
         ends = ends[extended] + 1
@@ -81,12 +86,13 @@ def _count(tokens: Indices, vocabulary: int, order: int) -> Iterator[Ngrams]:
         suffix = np.empty_like(keys)
         suffix[longer] = rows[extended + 1]
         context, word = np.divmod(keys, vocabulary)
-        ngrams, rows = Ngrams(context, suffix, word, count, ngrams.opens_sentence[context]), longer
+        ngrams = Ngrams(context, suffix, word, count, ngrams.opens_sentence[context])
+        rows = longer
         yield ngrams
 
 
 def _interpolate(orders: list[Ngrams]) -> Iterator[tuple[Floats, Floats]]:
-    """For each order, the probability of each n-gram and the backoff weight of each context."""
+    """For each order, yield the probability of each n-gram and the backoff weight of each context."""
     lower = np.array([1 / (len(orders[0].word) - 1)])  # uniform over every word but <s>
     for n, ngrams in enumerate(orders, 1):
         counts = ngrams.occurrences
@@ -104,7 +110,7 @@ def _interpolate(orders: list[Ngrams]) -> Iterator[tuple[Floats, Floats]]:
 
 
 def _discounts(counts: Indices) -> Floats:
-    """Chen and Goodman's discounts for counts of 0, 1, 2 and more, unless the text is too small to estimate them."""
+    """Estimate Chen and Goodman's discounts for counts of 0, 1, 2 and more, unless the text is too small."""
     seen = np.bincount(np.minimum(counts, 5), minlength=5)[1:5]
     if seen[:3].all():
         k = np.arange(1, 4)

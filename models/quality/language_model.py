@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpdata.models.quality.kneser_ney import Floats, write_arpa
+from lpdata.models.quality.kneser_ney import write_arpa
+from lpdata.models.quality.model import Floats
 from lpdata.models.quality.tokeniser import Tokeniser, lines_of
 from lpdata.models.support.errors import InputError, missing_extra
 
@@ -41,7 +42,7 @@ class LanguageModel:
             return cls(path, tokeniser)
 
     def predict(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
-        """Each text's negative log10 probability, and its tokens, the end of each line among them."""
+        """Give each text's negative log10 probability and its number of tokens. A line's end counts as a token."""
         batches = [self._measure(texts[at : at + _TEXTS_AT_ONCE]) for at in range(0, len(texts), _TEXTS_AT_ONCE)]
         loss, tokens = np.concatenate(batches).T
         return loss, tokens

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from sklearn.preprocessing import scale
 
-from lpdata.models.quality.kneser_ney import Floats
 from lpdata.models.quality.language_model import LanguageModel
+from lpdata.models.quality.model import Floats
 from lpdata.models.quality.tokeniser import Tokeniser
 
-GOOD_WEIGHT = 0.7  # the paper's
+GOOD_WEIGHT = 0.7  # This is the paper's.
 CHARACTERS_READ = 4000
-ORDER, VOCABULARY = 4, 16_000  # for tens of megabytes of text; the paper has 6 and 65,536, for gigabytes
+# These suit tens of megabytes of text. The paper has 6 and 65,536, for gigabytes.
+ORDER = 4
+VOCABULARY = 16_000
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _DIGIT = re.compile(r"\d")
 
 
 class Tokeniser:
-    """SentencePiece BPE. Figures are all alike to it, so that a table of results is not taken for gibberish."""
+    """This is SentencePiece BPE. All figures are alike to it, so that a table is not taken for gibberish."""
 
     def __init__(self, processor: sentencepiece.SentencePieceProcessor, *, fold_digits: bool = True) -> None:
         self._processor = processor
@@ -49,7 +49,7 @@ class Tokeniser:
 
     @classmethod
     def load(cls, path: Path) -> "Tokeniser":
-        """A SentencePiece model made elsewhere, which gets the text as it is."""
+        """Load a SentencePiece model that was made elsewhere. It gets the text with its digits unchanged."""
         try:
             return cls(sentencepiece.SentencePieceProcessor(model_file=str(path)), fold_digits=False)
         except (OSError, RuntimeError) as error:

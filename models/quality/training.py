@@ -1,123 +1,184 @@
-"""The chain from the teacher to a saved model, with held-out figures for each link."""
+"""The chain from the teacher to a finished model, with held-out figures for each link."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
-from scipy.special import expit
-from scipy.stats import spearmanr
-from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import scale
 
-from lpdata.models.quality.examples import GRADED, JUNK, KEEP
-from lpdata.models.quality.kneser_ney import Floats, Indices
-from lpdata.models.quality.model import QualityModel
-from lpdata.models.quality.refinement import Odds, Refinery
+from lpdata.models.quality.examples import Role
+from lpdata.models.quality.figures import Figures, above, ranking, rounded, shares_kept, spearman
+from lpdata.models.quality.kneser_ney import Indices
+from lpdata.models.quality.model import FARM, GOOD, JUNK, PRIMARY, Floats, Odds, QualityModel, Verdict
+from lpdata.models.quality.refinement import Refinery
 from lpdata.models.quality.student import fit_student
 from lpdata.models.quality.teacher import Teacher
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.holdout import FOLDS, folds
 
-Figures = dict[str, Any]
-
 FEWEST_TEXTS = 100
 FEWEST_LABELLED = 20
-PASS_WEIGHT = 0.4  # of a grade's side of the pass mark, against the grade itself
-BEST_SHARE = 0.3
-JUNK_THRESHOLDS = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9)
+PASS_WEIGHT = 0.4  # A grade's side of the pass mark counts this much, and the grade itself the rest.
+
+
+class Question(NamedTuple):
+    """A label is learned from the pages of one role against those of some others."""
+
+    yes: Role
+    no: tuple[Role, ...]
+    trust: float
+
+
+QUESTIONS = {
+    JUNK: Question(Role.JUNK, (Role.KEEP, Role.HONEST, Role.PRIMARY), trust=40_000),
+    FARM: Question(Role.FARM, (Role.HONEST, Role.PRIMARY), trust=5000),
+    PRIMARY: Question(Role.PRIMARY, (Role.KEEP, Role.FARM, Role.GRADED), trust=10_000),
+}
+
+# A text is less likely to be junk the more it exceeds junk in these labels, if pages of these roles taught them.
+BENEFITS_OF_THE_DOUBT = ((GOOD, Role.GRADED, 0.7), (PRIMARY, Role.PRIMARY, 0.5))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    pass_mark: float = 2.5  # A grade from here up counts as good.
+    max_junk: float = 0.5
+    max_farm: float = 0.5
+    style_hints: Sequence[Collection[str]] = ()  # Each is a list of words that farms use more, or less, than others.
+
+
+class Trained(NamedTuple):
+    model: QualityModel
+    figures: Figures
 
 
 def check(examples: pa.Table) -> None:
     """Refuse what `train` cannot learn from, before any time goes into a teacher."""
     if len(examples) < FEWEST_TEXTS:
         raise InputError(f"the student needs at least {FEWEST_TEXTS} pages, and the files hold {len(examples)}")
-    roles, fold = examples["role"].to_numpy(), folds(examples)
+    roles = examples["role"].to_numpy()
+    fold = folds(examples)
     if (fold > fold.min()).sum() < FEWEST_TEXTS // 2:
         raise InputError("the pages come from too few sites to hold any out; add sites, or remove the url column")
-    if (JUNK in roles) != (KEEP in roles):
+    if Role.KEEP in roles and Role.JUNK not in roles and Role.PRIMARY not in roles:
         raise InputError("--junk and --keep go together: pages to drop are learned against pages to keep")
-    for role in (GRADED, JUNK, KEEP):
-        if role in roles and ((roles == role).sum() < FEWEST_LABELLED or np.ptp(fold[roles == role]) == 0):
-            raise InputError(f"--{role} needs at least {FEWEST_LABELLED} pages, from several sites")
-    for group, rows in _groups(examples, GRADED).items():
-        if np.ptp(examples["grade"].to_numpy()[rows]) == 0:
-            raise InputError(f"every page of {group} has the same score")
+    sides: list[tuple[Role, ...]] = [(Role.GRADED,)] if Role.GRADED in roles else []
+    for question in QUESTIONS.values():
+        if question.yes not in roles:
+            continue
+        if not np.isin(roles, question.no).any():
+            raise InputError(f"--{question.yes} and --{question.no[0]} go together: one is learned against the other")
+        sides += [(question.yes,), question.no]
+    for side in sides:
+        rows = np.isin(roles, side)
+        if rows.sum() < FEWEST_LABELLED or np.ptp(fold[rows]) == 0:
+            raise InputError(f"--{side[0]} needs at least {FEWEST_LABELLED} pages, from several sites; add more")
+    for group, members in _groups(examples, Role.GRADED).items():
+        if np.ptp(examples["grade"].to_numpy()[members]) == 0:
+            raise InputError(f"every page of {group} has the same score; give pages of different grades")
 
 
-def train(teacher: Teacher, examples: pa.Table, output: Path, pass_mark: float) -> Figures:
-    """Save the student, refined by whatever labels `examples` holds. A grade from `pass_mark` up counts as good."""
-    texts, fold = examples["text"].combine_chunks(), folds(examples)
+def train(teacher: Teacher, examples: pa.Table, recipe: Recipe) -> Trained:
+    """Fit the student, and refine it with whatever labels `examples` holds."""
+    texts = examples["text"].combine_chunks()
+    fold = folds(examples)
     unseen = fold == fold.min()
     taught = teacher.predict(texts.to_pylist())
     trial = fit_student(texts.filter(~unseen), taught[~unseen]).predict(texts.filter(unseen))
-    figures: Figures = {"student_agrees_with_teacher": _spearman(trial.score, taught[unseen])}
+    figures: Figures = {"student_agrees_with_teacher": spearman(trial.score, taught[unseen])}
     model = fit_student(texts, taught)
-    if _groups(examples, GRADED) or _groups(examples, JUNK):
-        figures |= _refine(model, examples, taught, pass_mark)
-    model.save(output, figures=figures)
-    return figures
+    if (examples["role"].to_numpy() != Role.SAMPLE).any():
+        refinery = Refinery(model, texts)
+        weights, held_out = refine(refinery, examples, recipe)
+        links = {"teacher": taught, "student": refinery.shares @ refinery.learned[GOOD]}
+        figures |= _figures(examples, links, held_out, recipe.pass_mark)
+        model = refinery.model(weights)
+    max_farm = recipe.max_farm if FARM in model.classifier.labels else None
+    return Trained(replace(model, max_junk=recipe.max_junk, max_farm=max_farm), figures)
 
 
-def _refine(model: QualityModel, examples: pa.Table, taught: Floats, pass_mark: float) -> Figures:
-    """Graded pages replace the student's weights for the score, and junk pages those for junk."""
-    roles, grades, fold = examples["role"].to_numpy(), examples["grade"].to_numpy(), folds(examples)
-    refinery, (good, junk) = Refinery(model, examples), Odds.of(model)
+def refine(refinery: Refinery, examples: pa.Table, recipe: Recipe) -> tuple[Odds, Odds]:
+    """Return the word weights for each label, and each page's log-odds by weights that were fitted without its site."""
+    roles = examples["role"].to_numpy()
+    fold = folds(examples)
+    page_weights = examples["weight"].to_numpy()
+    groups = _groups(examples, *Role)
+    # Style varies by source, so a large source must not drown the small ones.
+    source_weights = page_weights.copy()
+    for rows in groups.values():
+        source_weights[rows] /= np.sqrt(len(rows))
+
+    weights = dict(refinery.learned)
+    held_out = {label: refinery.shares @ learned for label, learned in weights.items()}
+
+    def learn(label: str, fit: Callable[[Indices, Floats, Floats], Floats], targets: Floats, worth: Floats) -> None:
+        labelled = np.flatnonzero(~np.isnan(targets))
+        weights[label] = fit(labelled, targets[labelled], worth[labelled])
+        held_out[label] = np.empty(len(targets))
+        for left_out in range(FOLDS):
+            rows = labelled[fold[labelled] != left_out]
+            held_out[label][fold == left_out] = refinery.shares[fold == left_out] @ fit(
+                rows, targets[rows], worth[rows]
+            )
+
+    if Role.GRADED in roles:
+        fit_grades = partial(refinery.fit_grades, refinery.words_and_topics())
+        learn(GOOD, fit_grades, _grade_targets(examples, recipe.pass_mark), page_weights)
+    for label, question in QUESTIONS.items():
+        if question.yes in roles:
+            features = refinery.style(groups.values(), recipe.style_hints) if label == FARM else refinery.all_words()
+            targets = np.select([roles == question.yes, np.isin(roles, question.no)], [1, 0], np.nan)
+            fit_label = partial(refinery.fit_label, features, trust=question.trust)
+            learn(label, fit_label, targets, page_weights if label == JUNK else source_weights)
+    if Role.JUNK in roles:
+        for label, role, benefit in BENEFITS_OF_THE_DOUBT:
+            if role in roles:
+                usual = held_out[label][roles == Role.JUNK].mean()
+                weights[JUNK] = weights[JUNK] - benefit * (weights[label] - usual)
+                held_out[JUNK] = held_out[JUNK] - benefit * (held_out[label] - usual)
+    return weights, held_out
+
+
+def _grade_targets(examples: pa.Table, pass_mark: float) -> Floats:
+    grades = examples["grade"].to_numpy()
+    targets = np.full(len(examples), np.nan)
+    for rows in _groups(examples, Role.GRADED).values():
+        targets[rows] = (1 - PASS_WEIGHT) * scale(grades[rows]) + PASS_WEIGHT * scale(grades[rows] >= pass_mark)
+    return targets
+
+
+def _figures(examples: pa.Table, links: dict[str, Floats], held_out: Odds, pass_mark: float) -> Figures:
+    roles = examples["role"].to_numpy()
+    grades = examples["grade"].to_numpy()
+    verdict = Verdict.of(held_out)
     figures: Figures = {}
-    if graded := _groups(examples, GRADED):
-        targets = np.full(len(examples), np.nan)
-        for rows in graded.values():
-            targets[rows] = (1 - PASS_WEIGHT) * scale(grades[rows]) + PASS_WEIGHT * scale(grades[rows] >= pass_mark)
-        links = {"teacher": taught, "student": refinery.shares @ good}
-        good, links["refined"] = _fit_and_validate(refinery, refinery.fit_grades, targets, fold)
-        figures[GRADED] = {
-            group: {link: _ranking(scores[rows], grades[rows], pass_mark) for link, scores in links.items()}
-            for group, rows in graded.items()
+    if Role.GRADED in roles:
+        links = links | {"refined": verdict.score}
+        figures["graded"] = {
+            group: {link: ranking(scores[rows], grades[rows], pass_mark) for link, scores in links.items()}
+            for group, rows in _groups(examples, Role.GRADED).items()
         }
-    if JUNK in roles:
-        targets = np.select([roles == JUNK, roles == KEEP], [1, 0], np.nan)
-        junk, held_out = _fit_and_validate(refinery, refinery.fit_junk, targets, fold)
-        if graded:  # spam copies encyclopedias, so informative text gets the benefit of the doubt
-            junk, held_out = junk - good, held_out - links["refined"]
+    if Role.JUNK in roles:
+        sides = {"junk": _groups(examples, Role.JUNK), "keep": _groups(examples, *QUESTIONS[JUNK].no)}
         figures["share_kept_by_max_junk"] = {
-            role: {group: _shares_kept(expit(held_out[rows])) for group, rows in _groups(examples, role).items()}
-            for role in (JUNK, KEEP)
+            side: {group: shares_kept(verdict.junk[rows]) for group, rows in groups.items()}
+            for side, groups in sides.items()
         }
-    Odds(good, junk).write_to(model)
+    if Role.FARM in roles:
+        sides = {"farm": _groups(examples, Role.FARM), "honest": _groups(examples, *QUESTIONS[FARM].no)}
+        figures["median_farm_score"] = {
+            side: {group: rounded(np.median(verdict.farm[rows])) for group, rows in groups.items()}
+            for side, groups in sides.items()
+        }
+    if Role.FARM in roles and Role.PRIMARY in roles:
+        figures["primary_above_farms"] = above(verdict.score[roles == Role.PRIMARY], verdict.score[roles == Role.FARM])
     return figures
 
 
-def _fit_and_validate(
-    refinery: Refinery, fit: Callable[[Indices, Floats], Floats], targets: Floats, fold: Indices
-) -> tuple[Floats, Floats]:
-    """Word weights fitted on all rows with a target, and each row's log-odds by weights fitted without its site."""
-    labelled, held_out = np.flatnonzero(~np.isnan(targets)), np.empty(len(targets))
-    for left_out in range(FOLDS):
-        rows = labelled[fold[labelled] != left_out]
-        held_out[fold == left_out] = refinery.shares[fold == left_out] @ fit(rows, targets[rows])
-    return fit(labelled, targets[labelled]), held_out
-
-
-def _groups(examples: pa.Table, role: str) -> dict[str, Indices]:
-    rows = np.flatnonzero(examples["role"].to_numpy() == role)
+def _groups(examples: pa.Table, *roles: Role) -> dict[str, Indices]:
+    rows = np.flatnonzero(np.isin(examples["role"].to_numpy(), roles))
     groups = examples["group"].to_numpy()[rows]
     return {group: rows[groups == group] for group in dict.fromkeys(groups)}
-
-
-def _ranking(scores: Floats, grades: Floats, pass_mark: float) -> Figures:
-    figures, good = {"spearman": _spearman(scores, grades)}, grades >= pass_mark
-    if good.any() and not good.all():
-        best = np.argsort(-scores, kind="stable")[: round(BEST_SHARE * len(scores))]
-        figures["auc"] = round(float(roc_auc_score(good, scores)), 3)
-        figures["good_in_best_30"] = round(float(good[best].sum() / good.sum()), 3)
-    return figures
-
-
-def _spearman(first: ArrayLike, second: ArrayLike) -> float:
-    return round(float(np.nan_to_num(spearmanr(first, second).statistic)), 3)
-
-
-def _shares_kept(junk: Floats) -> dict[str, float]:
-    return {str(threshold): round(float((junk <= threshold).mean()), 3) for threshold in JUNK_THRESHOLDS}

@@ -84,11 +84,16 @@ def _duplicates(unit: str, hashes: Hashes, lengths: NDArray[np.int32], offsets: 
 def _split_lines(
     data: Bytes, bounds: Offsets, class_of: Bytes, most: int
 ) -> tuple[Hashes, NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_], Offsets]:
-    hashes, opens, offsets = np.empty(most, np.uint64), np.empty(most, np.bool_), np.zeros(len(bounds), np.int64)
-    lengths, first, last = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.int32)
+    hashes = np.empty(most, np.uint64)
+    opens = np.empty(most, np.bool_)
+    offsets = np.zeros(len(bounds), np.int64)
+    lengths = np.empty(most, np.int32)
+    first = np.empty(most, np.int32)
+    last = np.empty(most, np.int32)
     count = 0
     for text in range(len(bounds) - 1):
-        start, after_blank = bounds[text], True
+        start = bounds[text]
+        after_blank = True
         while start < bounds[text + 1]:
             newline = start
             while newline < bounds[text + 1] and data[np.uint64(newline)] != _NEWLINE:
@@ -98,16 +103,19 @@ def _split_lines(
                 hashes[count], lengths[count] = _hash_and_length(line)
                 dots = len(line) >= 3 and line[-1] == line[-2] == line[-3] == _DOT
                 last[count] = _ELLIPSIS if dots else _last_character(line)[0]
-                first[count], opens[count] = read_character(line, 0)[0], after_blank
+                first[count] = read_character(line, 0)[0]
+                opens[count] = after_blank
                 count += 1
-            start, after_blank = newline + 1, not len(line)
+            start = newline + 1
+            after_blank = not len(line)
         offsets[text + 1] = count
     return hashes[:count], lengths[:count], first[:count], last[:count], opens[:count], offsets
 
 
 @kernel
 def _strip(line: Bytes, class_of: Bytes) -> Bytes:
-    start, end = 0, len(line)
+    start = 0
+    end = len(line)
     while start < end:
         character, following = read_character(line, start)
         if not class_of[character] & SPACE:
@@ -123,7 +131,7 @@ def _strip(line: Bytes, class_of: Bytes) -> Bytes:
 
 @kernel
 def _last_character(line: Bytes) -> tuple[int, int]:
-    """The code point, and where it starts."""
+    """Return the code point, and the place where it starts."""
     at = len(line) - 1
     while line[at] & 0xC0 == 0x80:
         at -= 1
@@ -133,7 +141,8 @@ def _last_character(line: Bytes) -> tuple[int, int]:
 
 @kernel
 def _hash_and_length(line: Bytes) -> tuple[np.uint64, int]:
-    state, length = NO_WORD, 0
+    state = NO_WORD
+    length = 0
     for at in range(len(line)):
         state = extend_hash(state, line[at])
         length += line[at] & 0xC0 != 0x80

@@ -6,13 +6,14 @@ from numpy.typing import NDArray
 from lpdata.models.support.text import Hashes, Offsets, Words, kernel, mix
 from lpdata.stages.heuristics.sums import Measures, ratio, totals
 
-LONGEST_TOP, LONGEST = 4, 10
+LONGEST_TOP = 4
+LONGEST = 10
 
 Counts = NDArray[np.int32]
 
 
 def ngram_measures(words: Words) -> Measures:
-    """`top_Ngram` counts each use of the most repeated n-gram; `duplicate_Ngrams`, all n-grams after their first."""
+    """`top_Ngram` counts each use of the most repeated n-gram. `duplicate_Ngrams` counts every use after a first."""
     characters = totals(words.lengths, words.offsets)
     repeated = _count_ngram_characters(words.hashes, words.lengths, words.offsets)
     return {
@@ -23,7 +24,7 @@ def ngram_measures(words: Words) -> Measures:
 
 @kernel
 def repeats(hashes: Hashes, offsets: Offsets) -> NDArray[np.bool_]:
-    """Whether each hash came earlier in the same text."""
+    """Mark each hash that came earlier in the same text."""
     repeated = np.empty(len(hashes), np.bool_)
     for text in range(len(offsets) - 1):
         start = offsets[text]
@@ -35,12 +36,14 @@ def repeats(hashes: Hashes, offsets: Offsets) -> NDArray[np.bool_]:
 
 @kernel
 def _tally(hashes: Hashes) -> tuple[Counts, Counts]:
-    """Where each hash first stands and, at that place, how often it occurs."""
+    """Find where each hash first stands. The count at that place says how often it occurs."""
     size = 4
     while size < 4 * len(hashes):
         size *= 2
-    table, mask = np.zeros(size, np.int32), np.uint64(size - 1)
-    first, counts = np.empty(len(hashes), np.int32), np.zeros(len(hashes), np.int32)
+    table = np.zeros(size, np.int32)
+    mask = np.uint64(size - 1)
+    first = np.empty(len(hashes), np.int32)
+    counts = np.zeros(len(hashes), np.int32)
     for item in range(len(hashes)):
         slot = hashes[item] & mask
         while table[slot] and hashes[table[slot] - 1] != hashes[item]:
@@ -59,10 +62,12 @@ def _count_ngram_characters(hashes: Hashes, lengths: Counts, offsets: Offsets) -
     for text in range(len(offsets) - 1):
         words = hashes[offsets[text] : offsets[text + 1]]
         before = np.zeros(len(words) + 1, np.int64)  # characters, up to each word
-        places, grams = np.empty(len(words), np.int64), np.empty(len(words), np.uint64)
+        places = np.empty(len(words), np.int64)
+        grams = np.empty(len(words), np.uint64)
         for word in range(len(words)):
             before[word + 1] = before[word] + lengths[offsets[text] + word]
-            places[word], grams[word] = word, mix(words[word])
+            places[word] = word
+            grams[word] = mix(words[word])
         live = len(words)
         for n in range(2, LONGEST + 1):
             while live and places[live - 1] + n > len(words):
@@ -70,16 +75,21 @@ def _count_ngram_characters(hashes: Hashes, lengths: Counts, offsets: Offsets) -
             for item in range(live):
                 grams[item] = mix(grams[item] ^ words[places[item] + n - 1])
             first, counts = _tally(grams[:live])
-            live, top, covered_to = 0, 0, 0
+            live = 0
+            top = 0
+            covered_to = 0
             for item in range(len(first)):
-                place, count = places[item], counts[first[item]]
+                place = places[item]
+                count = counts[first[item]]
                 if count == 1:
                     continue
                 if n > LONGEST_TOP and first[item] != item:
                     characters[text, n] += before[place + n] - before[max(place, covered_to)]
                     covered_to = place + n
                 elif n <= LONGEST_TOP and first[item] == item and count > top:
-                    top, characters[text, n] = count, count * (before[place + n] - before[place])
-                places[live], grams[live] = place, grams[item]
+                    top = count
+                    characters[text, n] = count * (before[place + n] - before[place])
+                places[live] = place
+                grams[live] = grams[item]
                 live += 1
     return characters

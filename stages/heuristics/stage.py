@@ -28,7 +28,7 @@ LAYOUT = (
 
 
 def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Measures:
-    """Every measure that a rule can limit, for texts of one language. A measure that does not apply is NaN."""
+    """Take every measure that a rule can limit, on texts of one language. A measure that does not apply is NaN."""
     stop_words = for_language(settings.stop_words, language)
     body, aside = split_body(texts)
     words = real_words(split_words(body))
@@ -70,7 +70,8 @@ class Heuristics(Stage[HeuristicsSettings]):
             for name, measured in measure(documents["text"].take(rows), self.settings, language).items():
                 values[name][rows] = measured
             for rule in rules:
-                if (threshold := for_language(self.settings.rules[rule], language)) is not None:
+                threshold = for_language(self.settings.rules[rule], language)
+                if threshold is not None:
                     thresholds[rule][rows] = threshold
         checks = [check(rule, values, thresholds[rule]) for rule in rules]
         return Outcome(checks, {"words": pa.array(values["words"].astype(np.int32))})

@@ -1,4 +1,4 @@
-"""From a value for each word or line to a value for each text."""
+"""Turn a value for each word or line into a value for each text."""
 
 from typing import Any
 
@@ -12,17 +12,17 @@ Measures = dict[str, Measure]
 
 
 def totals(values: NDArray[Any], offsets: Offsets) -> Offsets:
-    """The sum of `values` from each offset to the next."""
+    """Add up `values` from each offset to the next."""
     return _totals(values.astype(np.int32, copy=False), offsets)
 
 
 def ratio(part: Measure, whole: Measure) -> Measure:
-    """Zero where the whole is nothing."""
+    """The ratio is zero where the whole is nothing."""
     return part / np.maximum(whole, 1)
 
 
 def kept_offsets(kept: NDArray[np.bool_], offsets: Offsets) -> Offsets:
-    """What `offsets` become once only the `kept` items remain."""
+    """Work out what `offsets` become once only the `kept` items remain."""
     return np.concatenate(([0], np.cumsum(totals(kept, offsets))))
 
 
@@ -30,7 +30,8 @@ def kept_offsets(kept: NDArray[np.bool_], offsets: Offsets) -> Offsets:
 def _totals(values: NDArray[np.int32], offsets: Offsets) -> Offsets:
     sums = np.zeros(len(offsets) - 1, np.int64)
     for text in range(len(sums)):
-        own, total = values[offsets[text] : offsets[text + 1]], 0
+        own = values[offsets[text] : offsets[text + 1]]
+        total = 0
         for at in range(len(own)):  # not `own.sum()`, which makes Numba import SciPy
             total += own[at]
         sums[text] = total

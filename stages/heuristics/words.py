@@ -39,7 +39,7 @@ _DOT = ord(".")
 
 
 def real_words(words: Words) -> Words:
-    """Without those that have no letter or digit, such as a table's bars and a list's dashes."""
+    """Leave out the words that have no letter or digit, such as a table's bars and a list's dashes."""
     real = words.classes & ALPHANUMERIC != 0
     return Words(words.hashes[real], words.lengths[real], words.classes[real], kept_offsets(real, words.offsets))
 
@@ -84,7 +84,7 @@ def count_stop_words(texts: pa.Array, words: Words, stop_words: Sequence[str]) -
 
 @cache
 def membership(characters: str) -> NDArray[np.bool_]:
-    """For every code point, whether it is one of `characters`."""
+    """Build a table that says of every code point whether it is one of `characters`."""
     table = np.zeros(CODE_POINTS, np.bool_)
     table[list(map(ord, characters))] = True
     return table
@@ -109,14 +109,18 @@ def _count_marks(data: Bytes, bounds: Offsets, mark_of: Bytes, class_of: Bytes) 
     """A run of stops ends a sentence unless a letter or digit follows, as in 3.5. Three dots are an ellipsis too."""
     counts = np.zeros((len(bounds) - 1, _SENTENCE + 1), np.int64)
     for text in range(len(bounds) - 1):
-        at, end, dots, last_dot = bounds[text], bounds[text + 1], 0, -1
+        at = bounds[text]
+        end = bounds[text + 1]
+        dots = 0
+        last_dot = -1
         while at < end:
             character, at = read_character(data, at)
             mark = mark_of[np.uint64(character)]
             if mark == _UNMARKED:
                 continue
             if character == _DOT:
-                dots, last_dot = dots + 1 if last_dot == at - 1 else 1, at
+                dots = dots + 1 if last_dot == at - 1 else 1
+                last_dot = at
                 counts[text, _ELLIPSIS] += dots == 3
             following = read_character(data, at)[0] if at < end else 0
             if mark == _STOP:
@@ -132,7 +136,9 @@ def _count_marks(data: Bytes, bounds: Offsets, mark_of: Bytes, class_of: Bytes) 
 def _count_endings(data: Bytes, bounds: Offsets, is_ending: NDArray[np.bool_], class_of: Bytes) -> Offsets:
     counts = np.zeros(len(bounds) - 1, np.int64)
     for text in range(len(counts)):
-        at, count, after_ending = bounds[text], 0, False
+        at = bounds[text]
+        count = 0
+        after_ending = False
         while at < bounds[text + 1]:
             character, at = read_character(data, at)
             count += after_ending & (class_of[np.uint64(character)] & ALPHANUMERIC == 0)

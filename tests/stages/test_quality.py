@@ -1,6 +1,11 @@
+import random
+from dataclasses import replace
+from pathlib import Path
+
 import pyarrow as pa
 import pytest
 
+from lpdata.models.quality.model import QualityModel
 from lpdata.models.support.errors import InputError
 from lpdata.stages.quality import Quality
 from tests.stage_kit import batch, build, failures
@@ -26,6 +31,16 @@ KOREAN_JUDGMENT = (
 KOREAN_SPAM = (
     "오늘 경기는 바카라 토토사이트 먹튀검증 날씨가 맑아 카지노 꽁머니 많은 시민이 출장안마 콜걸 공원을 찾았다."
 )
+OFFER_LETTER = (
+    "Dear Mr. Okafor: This letter confirms our offer of employment as Controller. Your salary will be paid monthly, "
+    "and you may join the bonus plan. Please sign and return a copy to me by Friday if you agree to these terms."
+)
+DOCTORS_ANSWER = (
+    "생리가 늦어지고 아랫배가 아파요. 관계는 2주 전에 했어요.\n"
+    "안녕하세요, 산부인과 전문의입니다. 먼저 임신 검사를 해 보시고, "
+    "통증이 계속되면 초음파 검사로 난소를 확인하시기 바랍니다."
+)
+OLD_MODEL = Path(__file__).parents[1] / "fixtures/quality-0.1"
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +53,8 @@ def stage():
     [
         ("en", LESSON, []),
         ("en", ACCOUNTS, []),
+        ("en", OFFER_LETTER, []),
+        ("ko", DOCTORS_ANSWER, []),
         ("en", SPAM, ["max_junk"]),
         ("ko", KOREAN_JUDGMENT, []),
         ("ko", KOREAN_SPAM, ["max_junk"]),
@@ -72,3 +89,50 @@ def test_a_language_needs_a_model_or_an_explicit_null():
     outcome = build(Quality, ["de"], models={"de": None}).apply(batch([SPAM], "de"))
     assert outcome.columns["quality_score"].to_pylist() == [None]
     assert failures(outcome) == []
+
+
+def scores(stage, *texts, column="junk_score"):
+    return stage.apply(batch(texts)).columns[column].to_pylist()
+
+
+def report(sentences, seed):
+    generator = random.Random(seed)
+    words = f"{LESSON} {ACCOUNTS} {OFFER_LETTER}".replace(".", "").split()
+    return "\n".join(" ".join(generator.choices(words, k=15)) + "." for _ in range(sentences))
+
+
+@pytest.mark.parametrize("sentences", [5, 50, 500])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_copy_with_a_line_of_spam_scores_worse_than_its_original(stage, sentences, seed):
+    original = report(sentences, seed)
+    copies = [f"{original}\n{SPAM}", f"{SPAM}\n{original}"]
+    assert min(scores(stage, *copies)) > scores(stage, original)[0]
+
+
+def test_cutting_the_end_of_a_long_document_hardly_moves_its_score(stage):
+    whole = report(3000, seed=0)
+    before, after = scores(stage, whole, whole[: len(whole) * 97 // 100], column="quality_score")
+    assert after == pytest.approx(before, abs=0.02)
+
+
+def test_markup_and_figures_do_not_sway_a_score(stage):
+    marked = f"## {ACCOUNTS}[^1]\n| 2024 | 2023 |\n| --- | --- |\n| 620 | 592 |"
+    assert scores(stage, marked) == scores(stage, ACCOUNTS)
+
+
+def test_a_model_brings_its_own_threshold_unless_the_config_sets_one(tmp_path):
+    replace(QualityModel.load(OLD_MODEL), max_junk=0.9).save(tmp_path)
+    text = batch(["casino jackpot bonus slots poker spins"])
+    assert failures(build(Quality, ["en"], models={"en": str(tmp_path)}).apply(text)) == []
+    strict = build(Quality, ["en"], models={"en": str(tmp_path)}, max_junk={"default": 0.5})
+    assert failures(strict.apply(text)) == ["max_junk"]
+
+
+@pytest.mark.parametrize(("language", "dropped"), [("en", [0, 1, 1]), ("ko", [0, 1, 0]), ("de", [0, 1, 0])])
+def test_a_model_from_0_1_gives_the_scores_and_verdicts_that_it_gave_then(language, dropped):
+    texts = ["cells divide because enzymes copy genes", "casino jackpot bonus slots poker spins"]
+    texts.append("casino jackpot bonus slots poker cells")
+    outcome = build(Quality, [language], models={language: str(OLD_MODEL)}).apply(batch(texts, language))
+    assert outcome.columns["quality_score"].to_pylist() == pytest.approx([0.9798, 0.0344, 0.1177], abs=1e-3)
+    assert outcome.columns["junk_score"].to_pylist() == pytest.approx([0.0005, 0.6775, 0.1145], abs=1e-3)
+    assert [len(failures(outcome, row)) for row in range(3)] == dropped

@@ -19,6 +19,7 @@ STYLES = {
     "chatter": "omg lol wow haha dude gonna wanna yeah cool nope meh totally",
     "accounts": "revenue rose assets fell margin lease tax dividend equity accrual goodwill audit",
     "gambling": "casino jackpot bonus slots poker roulette spins wager lucky payout bet win",
+    "marketing": "unlock essential tips boost journey ultimate guide discover enhance seamless crucial insights",
 }
 
 
@@ -49,6 +50,9 @@ def files(tmp_path_factory):
         "graded": [{"text": page(generator, accounts=x, science=1 - x), "score": round(5 * x)} for x in shares],
         "junk": [{"text": page(generator, gambling=1, science=share)} for share in shares[:40]],
         "keep": [{"text": page(generator, accounts=1, chatter=1, science=share)} for share in shares],
+        "farm": [{"text": page(generator, marketing=1, science=share)} for share in shares[:40]],
+        "honest": [{"text": page(generator, science=1, chatter=share)} for share in shares[:40]],
+        "primary": [{"text": page(generator, accounts=1, science=share)} for share in shares[:40]],
         "flat": [{"text": page(generator, science=1), "score": 3} for _ in shares],
         "one_site": [{"text": page(generator, science=1), "url": "https://example.org/"} for _ in shares],
     }
@@ -77,18 +81,29 @@ def test_labelled_pages_overrule_the_teacher(files, tmp_path):
     assert junk["0.5"] < 0.1 < 0.9 < keep["0.5"]
 
 
+def test_farms_and_primary_sources_are_learned_and_the_model_carries_its_thresholds(files, tmp_path):
+    options = files("good", "bad", "sample", "farm", "honest", "primary")
+    figures = train(tmp_path, max_junk=0.9, max_farm=0.6, **options)
+    model = QualityModel.load(tmp_path)
+    assert (model.max_junk, model.max_farm) == (0.9, 0.6)
+    verdict = scores(tmp_path, "accounts", "science", "marketing")
+    assert (verdict.farm > 0.5).tolist() == [False, False, True]
+    assert verdict.score[0] > verdict.score[2]
+    assert figures["primary_above_farms"] > 0.9
+
+
 def test_the_refinery_sees_text_as_fasttext_does(files, tmp_path):
-    from lpdata.models.quality.refinement import Odds, Refinery
+    from lpdata.models.quality.refinement import Refinery
 
     train(tmp_path, **files("good", "bad", "sample"))
-    model = QualityModel.load(tmp_path)
     texts = pa.array(["", "unknown words", "cells cells cells lol, genes!\nwow", *STYLES.values()])
-    shares = Refinery(model, pa.table({"text": texts, "weight": np.ones(len(texts))})).shares
-    weights = Odds(*np.random.default_rng(0).normal(size=(2, shares.shape[1])))
-    weights.write_to(model)
-    good, junk, plain = np.log(model.classifier.predict(texts).T)
-    assert good - plain == pytest.approx(shares @ weights.good, abs=1e-3)
-    assert junk - plain == pytest.approx(shares @ weights.junk, abs=1e-3)
+    refinery = Refinery(QualityModel.load(tmp_path), texts)
+    good, junk = np.random.default_rng(0).normal(size=(2, len(refinery.words)))
+    model = refinery.model({"good": good, "junk": junk})
+    by_fasttext = np.log(model.classifier.predict(texts).T)
+    for column, (label, weights) in enumerate({"good": good, "junk": junk}.items()):
+        assert by_fasttext[column] - by_fasttext[2] == pytest.approx(refinery.shares @ weights, abs=1e-3)
+        assert model.odds(texts)[label] == pytest.approx(refinery.shares @ weights, abs=1e-3)
 
 
 def test_ready_kenlm_models_can_be_the_teacher(files, tmp_path):
@@ -108,6 +123,8 @@ def test_ready_kenlm_models_can_be_the_teacher(files, tmp_path):
         ({"sample": "junk"}, "at least 100 pages"),
         ({"sample": "one_site"}, "too few sites"),
         ({"sample": "sample", "junk": "junk"}, "go together"),
+        ({"sample": "sample", "keep": "keep"}, "go together"),
+        ({"sample": "sample", "farm": "farm"}, "--farm and --honest go together"),
         ({"graded": "flat"}, "same score"),
         ({"graded": "sample"}, "no score column"),
         ({"sample": "sample", "good_model": "good", "bad_model": "bad"}, "not a KenLM model"),
