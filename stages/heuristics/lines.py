@@ -19,14 +19,14 @@ from lpdata.models.support.text import (
     mix,
     read_character,
 )
-from lpdata.stages.heuristics.repetition import repeats
+from lpdata.stages.heuristics.repetition import Counts, repeats
 from lpdata.stages.heuristics.sums import Measures, kept_offsets, ratio, totals
 from lpdata.stages.heuristics.words import FULL_STOPS, UNAMBIGUOUS_STOPS, membership
 from lpdata.stages.support.body import BULLETS
 
 SHORT_LINE = 30
-LONG_LINE = 150  # So long a line is a paragraph of prose, even if it ends in a byline or a source.
-LONG_KOREAN_LINE = 50  # Korean official style ends its statements in a noun.
+# A line of this many bytes is prose, even if it ends in a byline or, as Korean official style does, in a noun.
+LONG_LINE = 150
 KOREAN_ENDINGS = "다요죠까오함음임됨람것"  # Official style and blogs end a sentence with these and no full stop.
 LINE_ENDS = FULL_STOPS + UNAMBIGUOUS_STOPS + "\"'”’」』);:" + KOREAN_ENDINGS
 
@@ -37,7 +37,8 @@ class Lines(NamedTuple):
     """The lines of text `i` are those from `offsets[i]` to `offsets[i + 1]`. White space around a line is ignored."""
 
     hashes: Hashes
-    lengths: NDArray[np.int32]
+    lengths: NDArray[np.int32]  # in characters
+    sizes: NDArray[np.int32]  # in bytes
     first: NDArray[np.int32]  # code points
     last: NDArray[np.int32]  # three dots count as an ellipsis
     opens_paragraph: NDArray[np.bool_]
@@ -49,8 +50,7 @@ def line_measures(texts: pa.Array) -> Measures:
     most = int(np.count_nonzero(data[bounds[0] : bounds[-1]] == _NEWLINE)) + len(texts)
     lines = Lines(*_split_lines(data, bounds, character_classes(), most))
     punctuated = membership(LINE_ENDS)[lines.last]
-    ends_in_hangul = (lines.last >= ord("가")) & (lines.last <= ord("힣"))
-    long = lines.lengths >= np.where(ends_in_hangul, LONG_KOREAN_LINE, LONG_LINE)
+    long = lines.sizes >= LONG_LINE
     kinds = {
         "bullet_lines": membership(BULLETS)[lines.first],
         "ellipsis_lines": lines.last == _ELLIPSIS,
@@ -83,11 +83,12 @@ def _duplicates(unit: str, hashes: Hashes, lengths: NDArray[np.int32], offsets: 
 @kernel
 def _split_lines(
     data: Bytes, bounds: Offsets, class_of: Bytes, most: int
-) -> tuple[Hashes, NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_], Offsets]:
+) -> tuple[Hashes, Counts, Counts, Counts, Counts, NDArray[np.bool_], Offsets]:
     hashes = np.empty(most, np.uint64)
     opens = np.empty(most, np.bool_)
     offsets = np.zeros(len(bounds), np.int64)
     lengths = np.empty(most, np.int32)
+    sizes = np.empty(most, np.int32)
     first = np.empty(most, np.int32)
     last = np.empty(most, np.int32)
     count = 0
@@ -101,6 +102,7 @@ def _split_lines(
             line = _strip(data[start:newline], class_of)
             if len(line):
                 hashes[count], lengths[count] = _hash_and_length(line)
+                sizes[count] = len(line)
                 dots = len(line) >= 3 and line[-1] == line[-2] == line[-3] == _DOT
                 last[count] = _ELLIPSIS if dots else _last_character(line)[0]
                 first[count] = read_character(line, 0)[0]
@@ -109,7 +111,7 @@ def _split_lines(
             start = newline + 1
             after_blank = not len(line)
         offsets[text + 1] = count
-    return hashes[:count], lengths[:count], first[:count], last[:count], opens[:count], offsets
+    return hashes[:count], lengths[:count], sizes[:count], first[:count], last[:count], opens[:count], offsets
 
 
 @kernel

@@ -67,7 +67,7 @@ class HeuristicsSettings(NoticeSettings):
 
     repetition_leeway: Annotated[float, Field(ge=1)] = 2.0
     """For a page with `enough_prose`, the thresholds on duplicates are multiplied by this. A headnote repeats its
-    judgment, and a statute its formulas, but a page that prints its whole text twice is still dropped."""
+    judgment, and a statute its formulas. With 20,000 characters of prose they are multiplied twice, up to 0.8."""
 
     rules: dict[Rule, PerLanguage[NonNegativeFloat | None]] = {
         "min_words": {"default": 25, "en": 50, "ko": 25},

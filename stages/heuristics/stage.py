@@ -26,6 +26,9 @@ LAYOUT = (
     "duplicate_paragraphs",
 )
 
+LONG_DOCUMENT = 20_000  # With this many characters of prose, the leeway applies twice: a bill may quote a whole act.
+MOST_REPEATED = 0.8  # No leeway takes a threshold past this.
+
 
 def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Measures:
     """Take every measure that a rule can limit, on texts of one language. A measure that does not apply is NaN."""
@@ -40,22 +43,25 @@ def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Mea
         "stop_words": count_stop_words(body, words, stop_words) if stop_words else np.full(len(texts), np.nan),
     }
     measures["words"] += np.diff(real_words(split_words(aside)).offsets)
-    is_prose = measures["prose"] >= (np.inf if settings.enough_prose is None else settings.enough_prose)
+    enough = np.inf if settings.enough_prose is None else settings.enough_prose
+    is_prose = measures["prose"] >= enough
+    is_long = is_prose & (measures["prose"] >= LONG_DOCUMENT)
     for name in LAYOUT:
         measures[name][is_prose] = np.nan
-    measures["leeway"] = np.where(is_prose, settings.repetition_leeway, 1.0)
+    measures["leeway"] = np.select([is_long, is_prose], [settings.repetition_leeway**2, settings.repetition_leeway], 1.0)
     return measures
 
 
 def leeway(rule: str, measures: Measures) -> Measure | float:
-    """The factor by which each document may exceed the rule's threshold."""
+    """Each document may exceed the rule's threshold by this factor."""
     return measures["leeway"] if rule.startswith("max_duplicate") else 1.0
 
 
 def check(rule: str, measures: Measures, threshold: ArrayLike) -> Check:
     bound, name = rule.split("_", 1)
     compare = at_least if bound == "min" else at_most
-    return compare(rule, measures[name], np.multiply(threshold, leeway(rule, measures)))
+    loosened = np.minimum(np.multiply(threshold, leeway(rule, measures)), np.maximum(threshold, MOST_REPEATED))
+    return compare(rule, measures[name], loosened)
 
 
 class Heuristics(Stage[HeuristicsSettings]):

@@ -215,7 +215,7 @@ def _deal_cells(row: Bytes, body: Bytes, in_body: int, aside: Bytes, in_aside: i
 
 @kernel
 def _is_figure_row(line: Bytes, class_of: Bytes) -> bool:
-    """A table from a PDF has no bars. Its rows have several figures, and no more words than figures."""
+    """A table from a PDF has no bars. Its lines have figures alone, or several and no more words than figures."""
     if len(line) > LONGEST_FIGURE_ROW:
         return False
     at = classes = words = figures = 0
@@ -226,7 +226,7 @@ def _is_figure_row(line: Bytes, class_of: Bytes) -> bool:
             words += classes & LETTER != 0
             figures += classes & ALPHANUMERIC == DIGIT
             classes = 0
-    return figures >= max(FEWEST_FIGURES, words)
+    return words == 0 or figures >= max(FEWEST_FIGURES, words)
 
 
 @kernel

@@ -26,6 +26,7 @@ def body(text):
         ("| Drug | Dose |\n|---|---|\n| A | 5 mg |\nEnd", "End"),
         (f"| A |{STATEMENT * 3}|", STATEMENT * 3),
         ("Nausea   12   8.5   3%\nIn 2020, 12 of 40 patients left.", "In 2020, 12 of 40 patients left."),
+        ("Sales\n$1,204\n(3.5)%\nCosts", "Sales\nCosts"),
         ("Wide \xa0\t gaps  \n\n\n\nNext", "Wide gaps\n\nNext"),
         (r"So $\frac{a}{b}$ holds.", r"So $\fracab$ holds."),
         ("a{color:red}", "a{color:red}"),

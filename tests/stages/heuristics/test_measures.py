@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lpdata.models.support.text import ALPHANUMERIC, LETTER, character_classes, split_words
-from lpdata.stages.heuristics.lines import LINE_ENDS, LONG_KOREAN_LINE, LONG_LINE, SHORT_LINE, line_measures
+from lpdata.stages.heuristics.lines import LINE_ENDS, LONG_LINE, SHORT_LINE, line_measures
 from lpdata.stages.heuristics.repetition import ngram_measures
 from lpdata.stages.heuristics.words import (
     MISREAD_TRAILS,
@@ -47,7 +47,7 @@ def ends_well(line):
 
 
 def is_long(line):
-    return len(line) >= (LONG_KOREAN_LINE if "가" <= line[-1] <= "힣" else LONG_LINE)
+    return len(line.encode()) >= LONG_LINE
 
 
 def duplicates(unit, items, size):

@@ -136,6 +136,20 @@ def test_a_headnote_may_repeat_its_judgment_but_a_page_may_not_print_itself_twic
     assert "max_duplicate_line_characters" in fails("\n".join(judgment * 2))
 
 
+def test_a_long_bill_may_quote_itself_whole_but_not_without_end():
+    bill = paragraphs(60)
+    assert fails("\n".join(bill * 2)) == []
+    assert "max_duplicate_line_characters" in fails("\n".join(bill * 10))
+
+
+def test_the_short_clauses_of_a_korean_statute_are_prose():
+    formula = "금융위원회가 정하여 고시하는 기준에 따라 산정한 금액을 지체 없이 보고하여야 한다."
+    generator = random.Random(0)
+    clauses = [" ".join([*generator.choices(KOREAN.split(), k=12), formula]) for _ in range(30)]
+    assert fails("\n".join(clauses), "ko") == []
+    assert "max_duplicate_5grams" in fails("\n".join(clauses), "ko", enough_prose=None)
+
+
 def test_running_headers_do_not_condemn_an_opinion():
     assert fails("\n\nCite as: 567 U. S. ____\n\nOpinion of the Court\n\n".join(paragraphs(12))) == []
 
