@@ -60,7 +60,7 @@ def test_each_language_has_its_own_model():
     assert not outcome.checks
 
 
-@pytest.mark.parametrize("text", [SITE_TERMS, "", None, "xqzt"])
+@pytest.mark.parametrize("text", [SITE_TERMS, ADULT_PAGE, "", None, "xqzt"])
 def test_is_other(text):
     assert domains(build(Domain).apply(batch([text]))) == ["other"]
 
