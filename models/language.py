@@ -1,4 +1,4 @@
-"""Language identification: a fastText classifier over the character n-grams of a short excerpt."""
+"""The language model is a fastText classifier over the character n-grams of a short excerpt."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -21,26 +21,40 @@ TRAINING = Training(dimensions=16, epochs=8, learning_rate=0.8, min_count=40, ch
 OUTSIDE_PREPARATION = Preparation(size=1200, windows=3, signs=True, pairs=False, digits=False)
 
 MIXED_SHARE = 0.3  # of the examples, which get a second copy with borrowed words
-MOST_BORROWED_BY_ENGLISH, MOST_BORROWED_BY_LATIN_SCRIPT, MOST_BORROWED_BY_OTHER_SCRIPT = 0.25, 0.3, 0.75
+MOST_BORROWED_BY_ENGLISH = 0.25
+MOST_BORROWED_BY_LATIN_SCRIPT = 0.3
+MOST_BORROWED_BY_OTHER_SCRIPT = 0.75
 MOST_WORDS = 100  # of an example, that its copies use
 FRAGMENT_WORDS = 2, 8
 
 
 def load(path: Path) -> Classifier:
-    """A folder written by `train`, or any fastText classifier: its file, or a folder that holds just one."""
+    """Load a folder written by `train`, or any fastText classifier: its file, or a folder that holds just one."""
     if (path / "model.json").exists():
         return Classifier.load(path, KIND)
-    files = [path] if path.is_file() else [*path.glob("model.bin")] or [*path.glob("*.bin"), *path.glob("*.ftz")]
+    files = _fasttext_files(path)
     if len(files) != 1:
-        raise InputError(f"{path} is neither a fastText model nor a folder with exactly one .bin or .ftz file")
+        raise InputError(
+            f"{path} is neither a fastText model nor a folder with exactly one .bin or .ftz file; name one"
+        )
     return Classifier.load_file(files[0], OUTSIDE_PREPARATION)
 
 
+def _fasttext_files(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if (path / "model.bin").is_file():
+        return [path / "model.bin"]
+    return [*path.glob("*.bin"), *path.glob("*.ftz")]
+
+
 def train(examples: pa.Table, folder: Path) -> dict[str, Any]:
-    """Fit on all rows (`text`, `label`, `url`) and save. Returns figures on a fifth of them, held out by site."""
-    model, figures = _fit(examples), {}
+    """Fit on all rows (`text`, `label`, `url`) and save. The figures are those on a fifth of them, held out by site."""
+    model = _fit(examples)
+    figures = {}
     held_out = folds(examples) == 0
-    fitted, tested = examples.filter(~held_out), examples.filter(held_out)
+    fitted = examples.filter(~held_out)
+    tested = examples.filter(held_out)
     if len(tested) and len(fitted["label"].unique()) > 1:
         found, _ = _fit(fitted).best(tested["text"].combine_chunks(), UNKNOWN)
         figures = label_figures(tested["label"].to_pylist(), found.to_pylist())
@@ -49,8 +63,10 @@ def train(examples: pa.Table, folder: Path) -> dict[str, Any]:
 
 
 def _fit(examples: pa.Table) -> Classifier:
-    texts, labels = examples["text"].to_pylist(), examples["label"].to_pylist()
-    for text, label in list(_variants([text.split(maxsplit=MOST_WORDS)[:MOST_WORDS] for text in texts], labels)):
+    texts = examples["text"].to_pylist()
+    labels = examples["label"].to_pylist()
+    openings = [text.split(maxsplit=MOST_WORDS)[:MOST_WORDS] for text in texts]
+    for text, label in list(_variants(openings, labels)):
         texts.append(text)
         labels.append(label)
     return Classifier.fit(pa.array(texts, pa.string()), labels, PREPARATION, TRAINING)

@@ -48,7 +48,8 @@ class Language(Stage[LanguageSettings]):
 
     def prepare(self, cache: Path) -> LanguageSettings:
         known = sorted({self._code(label) for label in self._model.labels})
-        if missing := [code for code in self.settings.keep if code not in known]:
+        missing = [code for code in self.settings.keep if code not in known]
+        if missing:
             raise InputError(
                 f"language.keep names {missing[0]}, which {self.settings.model} does not know; use one of its labels "
                 f"({', '.join(known[:100])}), or rename one in language.aliases"
@@ -69,7 +70,7 @@ class Language(Stage[LanguageSettings]):
 
 
 class CrawlerLanguage(Stage[LanguageSettings]):
-    """Spares extraction for a page in which the crawler's own detector found none of the kept languages."""
+    """This stage spares extraction for a page in which the crawler's own detector found none of the kept languages."""
 
     name = "language"
     depends_on: ClassVar = {"keep", "trust_cld2", "cld2_languages"}

@@ -1,4 +1,4 @@
-"""Held-out figures that a model cannot earn by recognising a site."""
+"""Hold out whole sites, so that a model cannot earn its figures by recognising one."""
 
 from collections.abc import Sequence
 from urllib.parse import urlsplit
@@ -12,7 +12,7 @@ FOLDS = 5
 
 
 def folds(examples: pa.Table) -> NDArray[np.int64]:
-    """A stable fold for each row: by the host of its `url`, or by its `text` where it has none."""
+    """Give each row a stable fold: by the host of its `url`, or by its `text` where it has none."""
     texts = examples["text"].to_pylist()
     urls = examples["url"].to_pylist() if "url" in examples.column_names else [None] * len(texts)
     keys = (_host(url or "") or text or "" for url, text in zip(urls, texts, strict=True))
@@ -27,7 +27,7 @@ def _host(url: str) -> str | None:
 
 
 def label_figures(truth: Sequence[str], found: Sequence[str]) -> dict[str, dict[str, float]]:
-    """Precision, recall, F1 and the number of examples, for each label that `truth` holds."""
+    """Give the precision, recall, F1 and the number of examples, for each label that `truth` holds."""
     from sklearn.metrics import precision_recall_fscore_support
 
     labels = sorted(set(truth))

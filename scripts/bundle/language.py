@@ -23,7 +23,7 @@ def examples(data: Path) -> pa.Table:
 
 
 def _passages(data: Path, code: str) -> Iterator[pa.Table]:
-    """Statutes, abstracts and web pages, whose words the sentence corpora lack."""
+    """Give passages of statutes, abstracts and web pages, whose words the sentence corpora lack."""
     for file in sorted((data / "train" / code / "domain").iterdir()):
         table = read_table([file], optional=["url"])
         count = PASSAGES_PER_FILE * (10 if file.name.startswith("web.") else 1)
