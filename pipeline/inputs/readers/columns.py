@@ -41,14 +41,16 @@ class Columns(NamedTuple):
 
 def find_columns(present: Sequence[ColumnPath], settings: InputSettings) -> Columns:
     """Choose among the columns that are present. One that the settings name has no stand-in."""
+    by_key: dict[str, list[ColumnPath]] = {}
+    for path in present:
+        by_key.setdefault(key_of(".".join(path)), []).append(path)
 
     def named(name: str) -> list[ColumnPath]:
-        found = [path for path in present if key_of(".".join(path)) == key_of(name)]
-        return sorted(found, key=lambda path: ".".join(path) != name)
+        return sorted(by_key.get(key_of(name), ()), key=lambda path: ".".join(path) != name)
 
     def usual(keys: Iterable[str]) -> list[ColumnPath]:
         nests = ("", *(f"{nest}." for nest in NESTS))
-        return [path for nest in nests for key in keys for path in named(nest + key)]
+        return [path for nest in nests for key in keys for path in by_key.get(nest + key, ())]
 
     return Columns(
         text=named(settings.text)[:1],

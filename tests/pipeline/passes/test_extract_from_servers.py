@@ -3,7 +3,7 @@ import pytest
 from lpdata.pipeline.passes import extract
 from lpdata.pipeline.passes.failures import MOST_IN_A_ROW
 from lpdata.pipeline.spark import disks
-from tests.corpus_kit import crawled_from, run, settings, shard, succeeded
+from tests.corpus_kit import crawled_from, run, settings, shard, succeeded, sync
 from tests.run_kit import manifest_of
 from tests.servers import CommonCrawl, Fault
 
@@ -55,3 +55,13 @@ def test_a_shuffle_that_will_not_fit_stops_the_run_after_a_sample_that_is_then_r
     succeeded(run(f"cc:{CRAWL}", tmp_path, *crawled_from(server), *HASTE))
     assert manifest_of(tmp_path, CRAWL)["records"] == 4
     assert sorted(downloads(server)) == paths
+
+
+@pytest.mark.usefixtures("in_process")
+def test_sync_finishes_a_crawl_that_it_began_although_the_index_is_down(server, tmp_path):
+    paths = server.publish(CRAWL, [shard("news.example", [seed]) for seed in range(2)])
+    server.always[paths[1]] = Fault(503)
+    assert sync(tmp_path, server, *HASTE).status == 1
+    server.always = {"collinfo.json": Fault(503)}
+    succeeded(sync(tmp_path, server, *HASTE))
+    assert manifest_of(tmp_path, CRAWL)["records"] == 2
