@@ -143,7 +143,7 @@ def test_a_long_bill_may_quote_itself_whole_but_not_without_end():
 
 
 def test_the_short_clauses_of_a_korean_statute_are_prose():
-    formula = "금융위원회가 정하여 고시하는 기준에 따라 산정한 금액을 지체 없이 보고하여야 한다."
+    formula = "그 날부터 한 달 안에 그 뜻과 까닭을 그 기관의 장에게 지체 없이 서면으로 알려야 한다."
     generator = random.Random(0)
     clauses = [" ".join([*generator.choices(KOREAN.split(), k=12), formula]) for _ in range(30)]
     assert fails("\n".join(clauses), "ko") == []
