@@ -107,7 +107,7 @@ heuristics:
   # analysis for the long table or list beside it. null spares none.
   enough_prose: 1000
   # For a page with `enough_prose`, the thresholds on duplicates are multiplied by this. A headnote repeats its
-  # judgment, and a statute its formulas, but a page that prints its whole text twice is still dropped.
+  # judgment, and a statute its formulas. With 20,000 characters of prose they are multiplied twice, up to 0.8.
   repetition_leeway: 2.0
   # Each is Gopher's, C4's or FineWeb's threshold, loosened to keep specialist text. docs/heuristics.md defines the
   # measures. null turns a rule off. `default` is the looser of the two, or off where the measure depends on the
@@ -161,13 +161,31 @@ uniblock:
   # 99.9% of its held-out clean text.
   min_score: {default: null, en: null, ko: null}
 
+unwanted:
+  # Leave a rule out to turn it off. The rules know English and Korean.
+  rules: [error_page, paywall, adult, gambling]
+  # In bytes. A longer text is never an error page or a paywall's stub, though it may quote one or end in a pitch.
+  longest_stub: 1200
+  # An adult or gambling page has a larger share of its trade's words. Those of law, medicine and finance count
+  # against them, so a judgment on an online casino and advice on sexual health stay.
+  max_trade_words: 0.02
+
 quality:
   # Each kept language needs a model. With null, a language's documents are kept unscored.
   models: {en: bundled:quality-en, ko: bundled:quality-ko}
-  # This drops spam, word salad and keyword stuffing. docs/models/quality.md shows what each value keeps.
-  max_junk: {default: 0.5, en: 0.1, ko: 0.2}
-  # The score favours teaching text, so a cut on it costs annual reports and judgments first.
+  # This drops spam, word salad and keyword stuffing. Scores differ from model to model, so null takes the threshold
+  # stored in the model. docs/models/quality.md shows what each value keeps.
+  max_junk: {default: null, en: null, ko: null}
+  # Scores compare best within a domain, so it is better to sort the corpus by `quality_score` than to cut here.
   min_score: {default: 0.0}
+  # A site whose pages are mostly junk or mass-produced is dropped. This needs a model that was shown farms.
+  farms:
+    enabled: true
+    min_pages: 10
+    max_suspect_pages: 0.5
+    allow: []
+    institutions: [.gov, .mil, .edu, .int, europa.eu, gov.uk, ac.uk, nhs.uk, gov.au, edu.au, gc.ca, canada.ca, govt.nz, ac.nz, gov.ie, gov.in, gov.sg, gov.za, go.kr, ac.kr, korea.kr]
+    shared_platforms: [medium.com, linkedin.com, reddit.com, quora.com, youtube.com, facebook.com, github.com, dev.to, hubpages.com, vocal.media, steemit.com, scribd.com, naver.com, daum.net]
 
 domain:
   # Each kept language needs a model. With null, all of a language's documents are filed under `other`.

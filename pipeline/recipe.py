@@ -17,6 +17,7 @@ from lpdata.stages.pii import CountMasks, Pii
 from lpdata.stages.quality import Quality
 from lpdata.stages.tokens import Tokens
 from lpdata.stages.uniblock import Uniblock
+from lpdata.stages.unwanted import Unwanted
 from lpdata.stages.url import UrlFilter
 from lpdata.stages.verdicts import Duplicates, LaterOptOut, Versions
 
@@ -41,6 +42,7 @@ CLEAN: Sequence[StageClass] = (Lines, Notices, Heuristics, MinHash)
 # Pass 3 runs these on whole sites, and then the user's own stages.
 SELECT: Sequence[StageClass] = (
     Uniblock,
+    Unwanted,
     Quality,
     SiteDomain,
     Domain,

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from lpdata.pipeline.recipe import STAGES, StageClass
 
 _OPENING_COLUMNS = {"id": pa.string(), "url": pa.string(), "fetched_at": pa.timestamp("us", "UTC"), "text": pa.string()}
-_STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns.items()} | {"junk_score": pa.float32()}
+_STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns.items()}
 _CLOSING_COLUMNS = {
     "duplicates": pa.int32(),
     "truncated": pa.bool_(),
