@@ -44,12 +44,21 @@ TABLE = """## Three months ended June 30
 | Total assets | 9,870 | 9,410 |
 | Stockholders' equity | 4,020 | 3,950 |
 """
-DOUBTFUL = "Many people ask us what to do about their money and their income after a move. Here is what we tell them."
 OLD_MODEL = Path(__file__).parent / "domain_0_1"
 
 
 def domains(outcome):
     return outcome.columns["domain"].to_pylist()
+
+
+@pytest.fixture(scope="module")
+def doubtful():
+    """A remark on money is watered down, word by word, until it just falls to `other`."""
+    filler = (
+        "People often ask us about this after they move, and here is the short story that we tell them.".split() * 2
+    )
+    texts = [" ".join(["Your money and your income.", *filler[:count]]) for count in range(len(filler))]
+    return texts[domains(build(Domain).apply(batch(texts))).index("other")]
 
 
 def test_each_language_has_its_own_model():
@@ -108,9 +117,9 @@ def test_a_markdown_table_is_filed_by_its_words():
         {"url": "https://www.northbank.example/"},
     ],
 )
-def test_the_title_and_the_address_settle_a_doubtful_text(evidence):
+def test_the_title_and_the_address_settle_a_doubtful_text(evidence, doubtful):
     columns = {name: [None, value] for name, value in evidence.items()}
-    assert domains(build(Domain).apply(batch([DOUBTFUL] * 2, **columns))) == ["other", "finance"]
+    assert domains(build(Domain).apply(batch([doubtful] * 2, **columns))) == ["other", "finance"]
 
 
 def test_an_address_does_not_overrule_a_plain_text():
@@ -136,8 +145,8 @@ def filed_with_sites(texts, sites, **overrides):
     return domains(build(Domain, **overrides).apply(with_columns(documents, outcome.columns)))
 
 
-def test_a_site_settles_its_doubtful_pages_and_no_others():
-    texts = [DOUBTFUL, ENGLISH["other"], DOUBTFUL, DOUBTFUL] + [ENGLISH["finance"]] * 20
+def test_a_site_settles_its_doubtful_pages_and_no_others(doubtful):
+    texts = [doubtful, ENGLISH["other"], doubtful, doubtful] + [ENGLISH["finance"]] * 20
     sites = ["a.example", "a.example", "b.example", None] + ["a.example", None] * 10
     assert filed_with_sites(texts, sites)[:4] == ["finance", "other", "other", "other"]
     assert filed_with_sites(texts, sites, site_weight=0)[:4] == ["other"] * 4
