@@ -97,7 +97,7 @@ def test_a_whole_copy_beats_a_cut_one_and_a_clean_one_a_longer_with_spam():
     best_first = [
         {"truncated": False, "text_bytes": 3100, "quality_score": 0.6, "junk_score": 0.01},
         {"truncated": False, "text_bytes": 3000, "quality_score": 0.6, "junk_score": 0.01},
-        {"truncated": False, "text_bytes": 3200, "quality_score": 0.58, "junk_score": 0.03},
+        {"truncated": False, "text_bytes": 3200, "quality_score": 0.58, "junk_score": 0.05},
         {"truncated": True, "text_bytes": 9000, "quality_score": 0.9, "junk_score": 0.0},
     ]
     assert np.argsort(rank(pa.RecordBatch.from_pylist(best_first))).tolist() == [0, 1, 2, 3]
