@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -45,11 +46,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Imports make many objects and no garbage. Searching them, while they load and at exit, took a quarter of a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    warnings = logging.StreamHandler()
+    warnings.setFormatter(logging.Formatter("lpdata: %(message)s"))
+    logging.getLogger("lpdata").addHandler(warnings)
     try:
         build_app()(arguments, prog_name="lpdata")
     except LpdataError as error:
         print(f"lpdata: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
+    finally:
+        logging.getLogger("lpdata").removeHandler(warnings)
 
 
 def _group(description: str) -> typer.Typer:

@@ -1,9 +1,11 @@
 """Keep scorers from call to call of the Python API, until a file that they were made from changes."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.config.steps import Step
 from lpdata.pipeline.scoring.arguments import Changes, ConfigSource, config_file, config_from, overrides
 from lpdata.pipeline.scoring.pages import PageExtractor
 from lpdata.pipeline.scoring.scorer import MEASURING
@@ -32,13 +34,18 @@ def scorer_for(kind: type[Kind], config: ConfigSource, settings: Changes) -> Kin
         kept = _kept.pop(key, None)
         if kept is None or kept.versions != _versions(kept.sources):
             scorer = kind(config_from(file, settings))
-            assets = [Path(name) for step in scorer.steps for name in step.checksums if Path(name).is_absolute()]
-            sources = [file, *assets] if file else assets
+            sources = _sources(file, scorer.steps)
             kept = _Kept(scorer, sources, _versions(sources))
         _kept[key] = kept
         if len(_kept) > _MOST_KEPT:
             del _kept[next(iter(_kept))]
     return kept.scorer
+
+
+def _sources(config: Path | None, steps: Sequence[Step]) -> list[Path]:
+    """List the config and the user's local models and lists. Bundled and remote ones have no absolute path."""
+    assets = [Path(name) for step in steps for name in step.checksums if Path(name).is_absolute()]
+    return [config, *assets] if config else assets
 
 
 def _versions(sources: list[Path]) -> dict[Path, tuple[int, int]]:
