@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from lpdata.models.uniblock import UniblockModel
+from lpdata.models.uniblock.blocks import Floats
 from lpdata.stages.base import Asset, Outcome, Settings, Stage, at_least, by_language, for_language, load_models
 from lpdata.stages.support.body import split_body
 
@@ -36,9 +37,20 @@ class Uniblock(Stage[UniblockSettings]):
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         scores, thresholds = np.full((2, len(documents)), np.nan, np.float32)
         for language, rows in by_language(documents):
-            if model := self._models.get(language):
-                scores[rows] = model.predict(split_body(documents["text"].take(rows)).body)
-                threshold = for_language(self.settings.min_score, language)
-                thresholds[rows] = model.min_score if threshold is None else threshold
+            model = self._models.get(language)
+            if model is None:
+                continue
+            configured = for_language(self.settings.min_score, language)
+            threshold = model.min_score if configured is None else configured
+            scores[rows] = _scores(model, documents["text"].take(rows), threshold)
+            thresholds[rows] = threshold
         column = pa.array(scores, mask=np.isnan(scores))
         return Outcome([at_least("min_score", scores, thresholds)], {"uniblock_score": column})
+
+
+def _scores(model: UniblockModel, texts: pa.Array, threshold: float) -> Floats:
+    """Tables, markup and padding can sink a good text, so one that falls short is scored again without them."""
+    scores = model.predict(texts)
+    low = np.flatnonzero(scores < threshold)
+    scores[low] = np.maximum(scores[low], model.predict(split_body(texts.take(low)).body))
+    return scores

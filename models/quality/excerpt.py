@@ -49,12 +49,13 @@ def _sample(data: Bytes, bounds: Offsets, size: int, spellings: Bytes) -> tuple[
 @inlined
 def _sentence_end(text: Bytes, start: int) -> int:
     """A sentence ends at a line break or after a full stop. A long one is cut at a space."""
+    after_dot = False
     for at in range(start, len(text)):
         byte = text[np.uint64(at)]
-        if byte > _GAP:
-            continue
-        if byte == _NEWLINE or at - start >= LONGEST_SENTENCE or (at > start and text[at - 1] == _DOT):
+        may_end = after_dot | (at - start >= LONGEST_SENTENCE)
+        if (byte == _NEWLINE) | (may_end & (byte <= _GAP)):  # `and` would cost a wrong guess at every space.
             return at + 1
+        after_dot = byte == _DOT
     return len(text)
 
 

@@ -1,6 +1,6 @@
 """The fitted model is one fastText classifier. It says what a text is worth, and whether it is spam or farm copy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,10 @@ PRIMARY = "primary"  # It is a primary source or a specialist's analysis.
 
 JUNK_DRAG = 0.05  # This sends blatant spam to the bottom, and is too little to reorder the rest.
 
+# The more a text is like a primary source, the less it is junk. Being unlike one, as shops are, is no fault.
+PRIMARY_BENEFIT = 0.7
+PRIMARY_BENEFIT_FROM = -1.5
+
 
 class Pull(NamedTuple):
     """A label that is likely moves the odds of `GOOD` most of the way to a level of its own."""
@@ -36,9 +40,11 @@ class Pull(NamedTuple):
         return 0.85 * probability(1.5 * (odds - self.halfway))
 
 
-# A judgment teaches little and a farm's article reads like a lesson, so teaching alone would rank them wrongly.
-PRIMARY_PULL = Pull(level=1.5, halfway=1.0)
-FARM_PULL = Pull(level=-0.8, halfway=2.5)
+class Pulls(NamedTuple):
+    """A judgment teaches little and a farm's article reads like a lesson, so teaching alone would rank them wrongly."""
+
+    primary: Pull = Pull(level=1.5, halfway=1.0)
+    farm: Pull = Pull(level=-0.8, halfway=2.5)
 
 
 class Verdict(NamedTuple):
@@ -49,15 +55,17 @@ class Verdict(NamedTuple):
     farm: Floats  # It is NaN if the model has not been shown any farms.
 
     @classmethod
-    def of(cls, odds: Odds) -> "Verdict":
+    def of(cls, odds: Odds, pulls: Pulls) -> "Verdict":
         worth = odds[GOOD]
+        junk = odds[JUNK]
         if PRIMARY in odds:
-            worth = worth + PRIMARY_PULL.strength(odds[PRIMARY]) * np.maximum(PRIMARY_PULL.level - worth, 0)
+            worth = worth + pulls.primary.strength(odds[PRIMARY]) * np.maximum(pulls.primary.level - worth, 0)
+            junk = junk - PRIMARY_BENEFIT * np.maximum(odds[PRIMARY] - PRIMARY_BENEFIT_FROM, 0)
         if FARM in odds:
-            worth = worth - FARM_PULL.strength(odds[FARM]) * np.maximum(worth - FARM_PULL.level, 0)
-        worth = worth - np.logaddexp(0, odds[JUNK] + np.log(JUNK_DRAG))
+            worth = worth - pulls.farm.strength(odds[FARM]) * np.maximum(worth - pulls.farm.level, 0)
+        worth = worth - np.logaddexp(0, junk + np.log(JUNK_DRAG))
         farm = probability(odds[FARM]) if FARM in odds else np.full(len(worth), np.nan)
-        return cls(probability(worth), probability(odds[JUNK]), farm)
+        return cls(probability(worth), probability(junk), farm)
 
 
 @dataclass(frozen=True)
@@ -68,9 +76,10 @@ class QualityModel:
     excerpt: int | None  # About this many bytes of each text are read.
     max_junk: float | None = None
     max_farm: float | None = None
+    pulls: Pulls = field(default_factory=Pulls)
 
     def predict(self, texts: pa.Array) -> Verdict:
-        return Verdict.of(self.odds(texts))
+        return Verdict.of(self.odds(texts), self.pulls)
 
     def odds(self, texts: pa.Array) -> Odds:
         logits = self.classifier.logits(excerpts(texts, self.excerpt) if self.excerpt else texts)
@@ -78,14 +87,21 @@ class QualityModel:
 
     def save(self, folder: Path, **fields: Any) -> None:
         self.classifier.save(
-            folder, KIND, excerpt=self.excerpt, max_junk=self.max_junk, max_farm=self.max_farm, **fields
+            folder,
+            KIND,
+            excerpt=self.excerpt,
+            max_junk=self.max_junk,
+            max_farm=self.max_farm,
+            pulls=self.pulls,
+            **fields,
         )
 
     @classmethod
     def load(cls, folder: Path) -> "QualityModel":
         description = read_description(folder, KIND)
         fields = {name: description.get(name) for name in ("excerpt", "max_junk", "max_farm")}
-        return cls(Classifier.load(folder, KIND), **fields)
+        pulls = Pulls(*(Pull(*pull) for pull in description.get("pulls", ())))
+        return cls(Classifier.load(folder, KIND), **fields, pulls=pulls)
 
 
 def against_plain(labels: list[str], logits: NDArray[Any]) -> Odds:

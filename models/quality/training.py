@@ -1,7 +1,7 @@
 """The chain from the teacher to a finished model, with held-out figures for each link."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from sklearn.preprocessing import scale
 from lpdata.models.quality.examples import Role
 from lpdata.models.quality.figures import Figures, above, ranking, rounded, shares_kept, spearman
 from lpdata.models.quality.kneser_ney import Indices
-from lpdata.models.quality.model import FARM, GOOD, JUNK, PRIMARY, Floats, Odds, QualityModel, Verdict
+from lpdata.models.quality.model import FARM, GOOD, JUNK, PRIMARY, Floats, Odds, Pulls, QualityModel, Verdict
 from lpdata.models.quality.refinement import Refinery
 from lpdata.models.quality.student import fit_student
 from lpdata.models.quality.teacher import Teacher
@@ -22,6 +22,7 @@ from lpdata.models.support.holdout import FOLDS, folds
 FEWEST_TEXTS = 100
 FEWEST_LABELLED = 20
 PASS_WEIGHT = 0.4  # A grade's side of the pass mark counts this much, and the grade itself the rest.
+TEACHING_BENEFIT = 0.8  # A text is less likely to be junk the more it teaches.
 
 
 class Question(NamedTuple):
@@ -38,15 +39,13 @@ QUESTIONS = {
     PRIMARY: Question(Role.PRIMARY, (Role.KEEP, Role.FARM, Role.GRADED), trust=10_000),
 }
 
-# A text is less likely to be junk the more it exceeds junk in these labels, if pages of these roles taught them.
-BENEFITS_OF_THE_DOUBT = ((GOOD, Role.GRADED, 0.7), (PRIMARY, Role.PRIMARY, 0.5))
-
 
 @dataclass(frozen=True)
 class Recipe:
     pass_mark: float = 2.5  # A grade from here up counts as good.
     max_junk: float = 0.5
     max_farm: float = 0.5
+    pulls: Pulls = field(default_factory=Pulls)
     style_hints: Sequence[Collection[str]] = ()  # Each is a list of words that farms use more, or less, than others.
 
 
@@ -94,10 +93,10 @@ def train(teacher: Teacher, examples: pa.Table, recipe: Recipe) -> Trained:
         refinery = Refinery(model, texts)
         weights, held_out = refine(refinery, examples, recipe)
         links = {"teacher": taught, "student": refinery.shares @ refinery.learned[GOOD]}
-        figures |= _figures(examples, links, held_out, recipe.pass_mark)
+        figures |= _figures(examples, links, Verdict.of(held_out, recipe.pulls), recipe.pass_mark)
         model = refinery.model(weights)
     max_farm = recipe.max_farm if FARM in model.classifier.labels else None
-    return Trained(replace(model, max_junk=recipe.max_junk, max_farm=max_farm), figures)
+    return Trained(replace(model, max_junk=recipe.max_junk, max_farm=max_farm, pulls=recipe.pulls), figures)
 
 
 def refine(refinery: Refinery, examples: pa.Table, recipe: Recipe) -> tuple[Odds, Odds]:
@@ -133,12 +132,10 @@ def refine(refinery: Refinery, examples: pa.Table, recipe: Recipe) -> tuple[Odds
             targets = np.select([roles == question.yes, np.isin(roles, question.no)], [1, 0], np.nan)
             fit_label = partial(refinery.fit_label, features, trust=question.trust)
             learn(label, fit_label, targets, page_weights if label == JUNK else source_weights)
-    if Role.JUNK in roles:
-        for label, role, benefit in BENEFITS_OF_THE_DOUBT:
-            if role in roles:
-                usual = held_out[label][roles == Role.JUNK].mean()
-                weights[JUNK] = weights[JUNK] - benefit * (weights[label] - usual)
-                held_out[JUNK] = held_out[JUNK] - benefit * (held_out[label] - usual)
+    if Role.JUNK in roles and Role.GRADED in roles:
+        usual = held_out[GOOD][roles == Role.JUNK].mean()
+        weights[JUNK] = weights[JUNK] - TEACHING_BENEFIT * (weights[GOOD] - usual)
+        held_out[JUNK] = held_out[JUNK] - TEACHING_BENEFIT * (held_out[GOOD] - usual)
     return weights, held_out
 
 
@@ -150,10 +147,9 @@ def _grade_targets(examples: pa.Table, pass_mark: float) -> Floats:
     return targets
 
 
-def _figures(examples: pa.Table, links: dict[str, Floats], held_out: Odds, pass_mark: float) -> Figures:
+def _figures(examples: pa.Table, links: dict[str, Floats], verdict: Verdict, pass_mark: float) -> Figures:
     roles = examples["role"].to_numpy()
     grades = examples["grade"].to_numpy()
-    verdict = Verdict.of(held_out)
     figures: Figures = {}
     if Role.GRADED in roles:
         links = links | {"refined": verdict.score}

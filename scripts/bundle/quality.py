@@ -15,21 +15,23 @@ import typer
 from ruamel.yaml import YAML
 
 from lpdata.models.quality.examples import Role, as_examples
+from lpdata.models.quality.model import Pull, Pulls
 from lpdata.models.quality.teacher import ORDER, VOCABULARY, Teacher
 from lpdata.models.quality.training import Recipe, train
 from lpdata.models.support.datasets import read_table
 from lpdata.models.support.folder import BUNDLED
 
-# The pass marks are FineWeb-Edu's cut and the rubric's "coherent". The thresholds come from the held-out figures.
+# The pass marks are FineWeb-Edu's cut and the rubric's "coherent". The other values come from the held-out figures.
 RECIPES = {
-    "en": Recipe(pass_mark=2.5, max_junk=0.12, max_farm=0.4),
-    "ko": Recipe(pass_mark=2, max_junk=0.2, max_farm=0.25),
+    "en": Recipe(pass_mark=2.5, max_junk=0.14, max_farm=0.6, pulls=Pulls(Pull(1.5, 1.25), Pull(-0.8, 3.5))),
+    "ko": Recipe(pass_mark=2, max_junk=0.17, max_farm=0.6),
 }
 WRITTEN = Path(__file__).with_name("quality_examples")
 PAGES_PER_SOURCE = 400
 COHERENT = 2
 SCARCE = 3  # This is the weight of a page from a kind of source that the data has little of.
-ONE_SITE = 0.3  # And this is that of a page from a single spam site, beside spam from hundreds.
+ONE_SITE = 0.1  # And this is that of a page from a single spam site, beside spam from hundreds.
+WEB_WEIGHTS = {"en": 2, "ko": 6}  # Korean has a quarter as many coherent web pages.
 
 WEB_SPAM = "weborganizer_spam"
 SPAM_SITES = {"spun_doorways", "hostess_bar_seo", "supplement_promotion"}  # The other junk sites are fluent farms.
@@ -101,7 +103,7 @@ def main_texts(data: Path, language: str) -> Iterator[pa.Table]:
     table = table.rename_columns({"gold": "text"}).filter(pc.field("text") != "")
     is_institution = pc.match_substring_regex(table["url"], INSTITUTION)
     yield as_examples(Role.HONEST, "institutions' pages", table.filter(is_institution), SCARCE)
-    yield as_examples(Role.KEEP, "main texts", table.filter(pc.invert(is_institution)))
+    yield as_examples(Role.KEEP, "main texts", table.filter(pc.invert(is_institution)), SCARCE)
 
 
 def specialist_sources(folder: Path) -> Iterator[pa.Table]:
@@ -135,12 +137,10 @@ def sites(folder: Path) -> Iterator[pa.Table]:
         site = as_one_site(own, name.partition("/")[0])
         if own["verdict"][0].as_py() == "honest":
             yield as_examples(Role.HONEST, name, site, 2 * SCARCE)
+        elif name == SCRAPER:
+            yield as_examples(Role.JUNK, name, site, ONE_SITE)
         else:
-            yield (
-                as_examples(Role.JUNK, name, site, ONE_SITE)
-                if name == SCRAPER
-                else as_examples(Role.FARM, name, site, 2)
-            )
+            yield as_examples(Role.FARM, name, site, 2)
 
 
 def written_examples(language: str) -> Iterator[pa.Table]:
@@ -178,7 +178,9 @@ def examples(data: Path, language: str) -> Iterator[pa.Table]:
     folder = data / "train" / language
     web = pages(folder / "domain/web.jsonl.gz")
     for grade in (2, 3):
-        yield as_examples(Role.HONEST, f"web, grade {grade}", web.filter(pc.field("score") == grade), 2)
+        yield as_examples(
+            Role.HONEST, f"web, grade {grade}", web.filter(pc.field("score") == grade), WEB_WEIGHTS[language]
+        )
     for file in sorted((folder / "web").iterdir()):
         yield as_examples(Role.SAMPLE, name_of(file), pages(file))
     yield from main_texts(data, language)

@@ -149,8 +149,9 @@ def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Bytes) -> tuple[int, 
 
 @inlined
 def _append_line(out: Bytes, at: int, line: Bytes) -> int:
+    rest = out[at:]
     for place in range(len(line)):
-        out[np.uint64(at + place)] = line[place]
+        rest[place] = line[place]
     out[at + len(line)] = _NEWLINE
     return at + len(line) + 1
 

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from lpdata.models.quality.model import Floats
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.text import split_words
-from lpdata.stages.base import Check, Settings
+from lpdata.stages.base import Check, Mask, Settings
 from lpdata.stages.support.sites.addresses import AddressList
 from lpdata.stages.support.sites.parts import UrlParts, without_www
 
@@ -22,6 +22,11 @@ RULE = "content_farm"
 SAME_LENGTH_EVIDENCE = 1.5
 TEMPLATE_EVIDENCE = 0.75
 CLEARLY_HONEST = -2.0  # A page this far below the thresholds stays, even on a farm.
+JUNK_DOUBT = 1.0  # The junk rule also takes shop pages, so only a page this far past it counts against its site.
+
+# A scraper stitches a page from snippets, and marks each cut. Such a page has a cut in every so many bytes.
+BYTES_PER_CUT = 800
+FEWEST_CUTS = 2
 
 # The evidence grows from none to all between these ratios of the upper quartile of page lengths to the lower.
 VARIED_LENGTHS = 1.75
@@ -51,7 +56,7 @@ class FarmSettings(Settings):
     """A site with fewer pages of one language in the run is never called a farm."""
 
     max_suspect_pages: Annotated[float, Field(ge=0, le=1)] = 0.5
-    """A site is a farm when a larger share of its pages are junk, or are written as farms write."""
+    """A site is a farm when a larger share of its pages are junk, stitched from snippets, or written as farms write."""
 
     allow: Addresses = []
     """Pages under these domains or URLs are never dropped as a farm's. The other rules still apply."""
@@ -85,7 +90,8 @@ def check_farms(documents: pa.RecordBatch, margins: Margins, settings: FarmSetti
         # Most sites are so far from the threshold that their text need not be compared.
         if (farm > -SAME_LENGTH_EVIDENCE - TEMPLATE_EVIDENCE).mean() > settings.max_suspect_pages / 2:
             farm = farm + sameness(documents["text"].take(rows))
-        suspicion = np.fmax(farm, margins.junk[rows])
+        suspicion = np.fmax(farm, margins.junk[rows] - JUNK_DOUBT)
+        suspicion[_is_stitched(documents["text"].take(rows)) & ~np.isnan(suspicion)] = np.inf
         share = (suspicion > 0).mean()
         suspect_share[rows] = share
         failed[rows] = (share > settings.max_suspect_pages) & (suspicion > CLEARLY_HONEST)
@@ -110,6 +116,11 @@ def _sites(documents: pa.RecordBatch, settings: FarmSettings) -> Iterator[NDArra
     judged = (found >= 0) & (counts >= settings.min_pages)
     for start, count in zip(starts[judged], counts[judged], strict=True):
         yield order[start : start + count]
+
+
+def _is_stitched(texts: pa.Array) -> Mask:
+    cuts = pc.count_substring_regex(texts, r" (?:…|\.\.\.)[^\n.]").to_numpy()
+    return np.greater_equal(cuts, np.maximum(FEWEST_CUTS, pc.binary_length(texts).to_numpy() / BYTES_PER_CUT))
 
 
 def sameness(texts: pa.Array) -> float:

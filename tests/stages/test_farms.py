@@ -40,7 +40,18 @@ def test_a_site_goes_when_most_of_its_pages_are_suspect_and_its_neighbour_stays(
 
 
 def test_junk_pages_count_against_their_site_but_a_clearly_honest_page_stays():
-    assert dropped(pages_of("hacked.com"), farm=-9, junk=[3] * 8 + [-1, -1, -5, -5]) == [True] * 10 + [False] * 2
+    assert dropped(pages_of("hacked.com"), farm=-9, junk=[3] * 8 + [0, 0, -5, -5]) == [True] * 10 + [False] * 2
+
+
+def test_a_shop_whose_pages_barely_pass_for_junk_is_no_farm():
+    assert not any(dropped(pages_of("shop.com"), farm=-9, junk=0.5))
+
+
+def test_a_scraper_is_known_by_its_snippets_but_a_court_may_shorten_its_quotations():
+    stitched = [" ... ".join(prose(20, page * 9 + part) for part in range(5)) for page in range(12)]
+    quoting = [f"{prose(200, page)} ... {prose(200, -page)} ... it was so held." for page in range(12)]
+    assert all(dropped(pages_of("scraper.com"), farm=-9, texts=stitched))
+    assert not any(dropped(pages_of("court.org"), farm=-9, texts=quoting))
 
 
 def test_sameness_decides_a_doubtful_site_but_cannot_condemn_a_plainly_honest_one():
