@@ -86,7 +86,14 @@ _MEANINGS = {
     },
     "versions": {"replaced": "A newer capture of its address holds the document, revised"},
     "uniblock": {"min_score": "Its mix of characters is unusual for its language"},
+    "unwanted": {
+        "error_page": "It is an error page",
+        "paywall": "It is the stub of an article behind a paywall",
+        "adult": "Its text is that of an adult page",
+        "gambling": "Its text promotes gambling",
+    },
     "quality": {
+        "content_farm": "Most pages of its site are junk or mass-produced",
         "max_junk": "It reads like spam or word salad",
         "min_score": "Its quality score is below the minimum",
     },
