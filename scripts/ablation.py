@@ -45,7 +45,7 @@ def make_arms(inputs: Sequence[str], trusted: Path, work: Path) -> dict[str, pa.
     corpus = work / "corpus"
 
     def exported(name: str, best: float | None = None) -> pa.Table:
-        folder = work / name.lower().replace(" ", "-")
+        folder = work / "arms" / name.lower().replace(" ", "-")
         lpdata.export(corpus, folder, format="parquet", best=best, replace=True)
         return pq.read_table(folder / "train", columns=["id", "site", "text", "language", "domain"]).sort_by("id")
 
