@@ -42,7 +42,7 @@ def command(files: list[Path]) -> None:
     for source in np.unique(sources):
         model, _ = fit(read_examples(compress(rows, sources != source), limits)[0])
         held_out = compress(pages, sources == source)
-        by_source[sources == source] = [word_f1(model.main_text(page.page), page.gold) for page in held_out]
+        by_source[sources == source] = [word_f1(model.main_text(page.page).text, page.gold) for page in held_out]
 
     kinds = np.array([page.kind for page in pages])
     groups = {kind: kinds == kind for kind in np.unique(kinds)}

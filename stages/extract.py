@@ -12,19 +12,21 @@ import pyarrow.compute as pc
 from pydantic import PositiveFloat, PositiveInt
 
 from lpdata.models.extractor.decoding import to_utf8
+from lpdata.models.extractor.linked_data import with_linked_body
+from lpdata.models.extractor.main_text import MainText
 from lpdata.models.extractor.metadata import directives, published_at, stated_title
 from lpdata.models.extractor.model import Extractor
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.prescan import opening_notes, prescan
 from lpdata.models.extractor.refusal import REASONS, Limits, Refusal
 from lpdata.models.support.folder import locate
-from lpdata.models.support.text import Utf8, normalise
+from lpdata.models.support.text import normalise
 from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage
-from lpdata.stages.support.sandbox import Failure, Sandbox
+from lpdata.stages.support.sandbox import Failure, Sandbox, payload_views
 
 RULES = (*REASONS, *(failure.value for failure in Failure))
 
-_WARM_UP = memoryview(b"<title>Rates</title><p>The bank held its rate.</p>")
+_WARM_UP = memoryview(b"<title>Rates</title><p>The bank held its rate.<ol><li>Loans</ol><table><td>2024<td>3%</table>")
 
 
 class ExtractSettings(Settings):
@@ -100,7 +102,7 @@ class Extract(Stage[ExtractSettings]):
         return Outcome([Check(rule, reasons == rule) for rule in RULES], columns)
 
     def _extract(self, pages: pa.RecordBatch) -> list[Extracted]:
-        payloads = _views(pages["payload"])
+        payloads = payload_views(pages["payload"])
         outcomes = self._sandbox.map(payloads, pages["content_type"].to_pylist(), pages["url"].to_pylist())
         results = []
         for outcome, headers in zip(outcomes, pages["directives"].to_pylist(), strict=True):
@@ -118,11 +120,6 @@ def _added_columns(documents: pa.RecordBatch) -> dict[str, pa.Array]:
     }
 
 
-def _views(payloads: pa.DictionaryArray) -> list[memoryview]:
-    data, offsets = Utf8.of(payloads.dictionary)
-    return [data.data[offsets[index] : offsets[index + 1]] for index in payloads.indices.to_pylist()]
-
-
 def extract_page(
     payload: bytes | memoryview,
     content_type: str | None = None,
@@ -136,11 +133,14 @@ def extract_page(
         html = to_utf8(payload, limits.max_bytes, content_type, url)
         slim = prescan(html, limits)
     except Refusal as refusal:
-        return Extracted(directives=directives(opening_notes(payload)), refusal=str(refusal))
-    text = normalise(model.main_text(Page.of(slim)) if model else _trafilatura_text(html))
-    if not text.strip():
+        return Extracted(directives=directives(opening_notes(payload, limits)), refusal=str(refusal))
+    main = model.main_text(Page.of(slim)) if model else MainText(_trafilatura_text(html))
+    main = with_linked_body(main, slim.notes, limits)
+    if not main.text.strip():
         return Extracted(directives=directives(slim.notes), refusal="empty")
-    return Extracted(text, stated_title(slim.notes) or None, published_at(slim.notes), directives(slim.notes))
+    title = normalise(main.headline or stated_title(slim.notes))
+    date = published_at(slim.notes, main.surroundings)
+    return Extracted(normalise(main.text), title or None, date, directives(slim.notes))
 
 
 def _trafilatura_text(html: bytes | memoryview) -> str:

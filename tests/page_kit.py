@@ -1,8 +1,16 @@
 """Small pages, and their parts as the extractor sees them."""
 
+from functools import cache
+
+import numpy as np
+
+from lpdata.models.extractor.markdown import write_markdown
+from lpdata.models.extractor.model import Extractor
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.prescan import prescan
 from lpdata.models.extractor.refusal import Limits
+from lpdata.models.support.folder import locate
+from lpdata.stages.extract import extract_page
 
 LIMITS = Limits(max_bytes=1 << 20, max_depth=200, max_attributes=50, max_tags=5000)
 
@@ -36,4 +44,20 @@ def parse(html):
 
 
 def lines_of(html):
+    """The text of each block, as the classifier sees it."""
     return [text.removesuffix("\n") for text in parse(html).blocks.texts.to_arrow().to_pylist()]
+
+
+def markdown_of(html):
+    """The whole page, whatever the classifier would make of it."""
+    page = parse(html)
+    return write_markdown(page, np.arange(len(page.blocks.facts)))
+
+
+@cache
+def bundled_model():
+    return Extractor.load(locate("bundled:extractor"))
+
+
+def extracted(html):
+    return extract_page(html.encode() if isinstance(html, str) else html, limits=LIMITS, model=bundled_model())

@@ -1,4 +1,6 @@
-"""What the prescan keeps of a tag's attributes: hints at the element's role, and a few meta tags."""
+"""What the prescan keeps of a tag's attributes: hints at the element's role, and its traits."""
+
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,57 +9,122 @@ from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
     END,
+    HASH,
     SLASH,
     is_letter,
     peek,
+    read_integer,
     read_name,
     read_value,
     skip_blanks,
     step,
 )
-from lpdata.models.extractor.metadata import NOTES
-from lpdata.models.extractor.tags import LOWER_CASE, name_hash
+from lpdata.models.extractor.tags import LOWER_CASE, NameTable, hash_table, name_hashes
+from lpdata.models.extractor.traits import (
+    DECIMAL,
+    HIDDEN,
+    IN_PAGE,
+    LOWER_ALPHA,
+    LOWER_ROMAN,
+    MARKER_SHIFT,
+    NUMBERED,
+    REVERSED,
+    SHOWN,
+    UPPER_ALPHA,
+    UPPER_ROMAN,
+    Traits,
+    add_flags,
+    font_flags,
+    read_classes,
+    read_style,
+)
 from lpdata.models.support.text import Bytes
 
-_NOTES = tuple(map(name_hash, NOTES))
-_WORDED = tuple(map(name_hash, ("class", "id", "role", "itemprop", "style", "data-testid")))
-_FLAGS = tuple(map(name_hash, ("hidden", "aria-hidden", "onclick", "align")))
-_NAMING = tuple(map(name_hash, ("name", "property", "http-equiv", "itemprop")))
-_HREF, _CONTENT = map(name_hash, ("href", "content"))
+Hints = NDArray[np.uint32]
+
+_WORDED = name_hashes("class id role itemprop style data-testid")
+_FLAGS = name_hashes("hidden aria-hidden onclick align")
+_HREF, _ID, _CLASS, _STYLE, _HIDDEN, _OPEN, _FACE = name_hashes("href id class style hidden open face")
+_START, _VALUE, _TYPE, _REVERSED, _COLSPAN, _ROWSPAN = name_hashes("start value type reversed colspan rowspan")
+_UNTIL_FOUND, _DRAWN_FORMULA = name_hashes("until-found mathjax-element")
+_DRAWN_FORMULA_BYTES = len("mathjax-element")
+_LIST_TYPES = np.zeros(256, np.int64)
+_LIST_TYPES[list(b"1aAiI")] = DECIMAL, LOWER_ALPHA, UPPER_ALPHA, LOWER_ROMAN, UPPER_ROMAN
+_WIDEST_SPAN = 1000  # as in browsers
+_TALLEST_SPAN = 2**15 - 1
 _HINTED_BYTES = 96  # of a value; the rest of a long one is utility classes
+_WORD_MULTIPLIER = 31
+_PAIR_MULTIPLIER = 1_000_003
 _HASH_MASK = 2**32 - 1
 
 
 @step
 def read_attributes(
-    html: Bytes, at: int, hinted: bool, hints: NDArray[np.uint32], count: int
+    html: Bytes, at: int, is_styled: bool, traits: Traits, is_hinted: bool, hints: Hints, count: int
 ) -> tuple[int, int, int, bool, bool]:
-    """The tag's end, its number of attributes, the new count of hints, and whether it has `href` and ends in `/>`."""
+    """Fills in `traits` if `is_styled`, and adds to the `count` of `hints` if `is_hinted`.
+
+    Returns the tag's end, its number of attributes, the new count, and whether the tag has `href` and ends in `/>`.
+    """
     attributes = 0
-    linked = empty = False
+    is_linked = False
+    is_empty = False
     while True:
         byte = peek(html, at)
         if byte in (CLOSE, END):
-            return at + 1, attributes, count, linked, empty
-        empty = byte == SLASH
-        if byte <= BLANK or empty:
+            return at + 1, attributes, count, is_linked, is_empty
+        is_empty = byte == SLASH
+        if byte <= BLANK or is_empty:
             at += 1
             continue
         name, at = read_name(html, at)
         start, end, at = read_value(html, at)
         attributes += 1
-        linked |= name == _HREF
-        if hinted and name in _WORDED:
+        is_linked |= name == _HREF
+        if is_styled:
+            _read_trait(name, html[start:end], traits)
+        if is_hinted and name in _WORDED:
             count = _hash_words(html, start, min(end, start + _HINTED_BYTES), hints, count)
-        elif hinted and name in _FLAGS:
+        elif is_hinted and name in _FLAGS:
             hints[count] = name & _HASH_MASK
             count += 1
 
 
 @step
-def _hash_words(html: Bytes, start: int, end: int, hints: NDArray[np.uint32], count: int) -> int:
+def _read_trait(name: int, value: Bytes, traits: Traits) -> None:
+    if name == _CLASS:
+        read_classes(value, traits)
+    elif name == _STYLE:
+        read_style(value, traits)
+    elif name == _HREF:
+        traits.bits |= IN_PAGE * (peek(value, 0) == HASH)
+    elif name == _HIDDEN:
+        traits.bits |= HIDDEN * (read_name(value, 0)[0] != _UNTIL_FOUND)
+    elif name == _ID and peek(value, 0) == ord("M"):  # MathJax draws a formula here, beside its source
+        traits.bits |= HIDDEN * (read_name(value[:_DRAWN_FORMULA_BYTES], 0)[0] == _DRAWN_FORMULA)
+    elif name == _OPEN:
+        traits.bits |= SHOWN
+    elif name == _FACE:
+        traits.bits |= font_flags(value)
+    elif name == _REVERSED:
+        traits.bits |= REVERSED
+    elif name == _TYPE and len(value) == 1:
+        add_flags(traits, _LIST_TYPES[value[0]] << MARKER_SHIFT)
+    elif name in (_START, _VALUE):
+        traits.number = read_integer(value, skip_blanks(value, 0))
+        traits.bits |= NUMBERED * (traits.number != 0 or peek(value, 0) == ord("0"))
+    elif name == _COLSPAN:
+        traits.columns = min(max(read_integer(value, skip_blanks(value, 0)), 0), _WIDEST_SPAN)
+    elif name == _ROWSPAN:
+        rows = read_integer(value, skip_blanks(value, 0))
+        traits.rows = _TALLEST_SPAN if rows == 0 and peek(value, 0) == ord("0") else min(max(rows, 0), _TALLEST_SPAN)
+
+
+@step
+def _hash_words(html: Bytes, start: int, end: int, hints: Hints, count: int) -> int:
     """`postBody main-2` gives `post`, `body`, `postbody` and `main`: each word, and each pair within a name."""
-    at, previous = start, 0
+    at = start
+    previous = 0
     while at < end:
         byte = peek(html, at)
         at += 1
@@ -67,32 +134,30 @@ def _hash_words(html: Bytes, start: int, end: int, hints: NDArray[np.uint32], co
         word = byte | LOWER_CASE
         while at < end:
             following = peek(html, at)
-            if not is_letter(following) or byte & ~following & LOWER_CASE:
+            starts_word = byte & ~following & LOWER_CASE
+            if starts_word or not is_letter(following):
                 break
-            at, byte = at + 1, following
-            word = word * 31 + (byte | LOWER_CASE) & _HASH_MASK
+            at += 1
+            byte = following
+            word = word * _WORD_MULTIPLIER + (byte | LOWER_CASE) & _HASH_MASK
         hints[np.uint64(count)] = word
-        hints[np.uint64(count + 1)] = previous * 1_000_003 + word & _HASH_MASK
+        hints[np.uint64(count + 1)] = previous * _PAIR_MULTIPLIER + word & _HASH_MASK
         count += 1 + (previous != 0)
         previous = word
     return count
 
 
-@step
-def note_meta(html: Bytes, at: int, note: NDArray[np.int64]) -> bool:
-    """If the meta tag is one of `NOTES`, write down which, and where its content starts and ends."""
-    note[0] = note[1] = -1
-    while peek(html, at) != CLOSE and peek(html, at) != END:
-        if peek(html, at) <= BLANK or peek(html, at) == SLASH:
-            at += 1
-            continue
-        name, at = read_name(html, at)
-        start, end, at = read_value(html, at)
-        if name == _CONTENT:
-            note[1], note[2] = start, end
-        elif name in _NAMING:
-            value, _ = read_name(html[:end], skip_blanks(html, start))
-            for kind, known in enumerate(_NOTES):
-                if value == known:
-                    note[0] = kind
-    return note[0] >= 0 and note[1] >= 0
+def hint_of(name: str) -> int:
+    """The hint that `_hash_words` makes of one word in lower case, or of a pair such as `post-body`."""
+    hint = 0
+    for word in name.split("-"):
+        state = 0
+        for byte in word.encode():
+            state = state * _WORD_MULTIPLIER + byte & _HASH_MASK
+        hint = hint * _PAIR_MULTIPLIER + state & _HASH_MASK
+    return hint
+
+
+def hint_table(values: Mapping[str, int]) -> NameTable:
+    """Each key lists the words that share a value."""
+    return hash_table({hint_of(name): value for names, value in values.items() for name in names.split()})

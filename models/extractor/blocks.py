@@ -1,6 +1,6 @@
 """Split a page into blocks: its paragraphs, headings, list items, table rows and preformatted texts.
 
-lexbor repairs the markup, so the scanner reads its serialisation: balanced, in lower case, with four escapes.
+lexbor repairs the markup, and the scanner reads its serialisation. Hidden and struck text is left out here.
 """
 
 from typing import Any, NamedTuple
@@ -9,36 +9,95 @@ import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from lpdata.models.extractor.lines import append_preformatted, append_text, end_line, part_words, start_item
+from lpdata.models.extractor.attributes import Hints, hint_table
+from lpdata.models.extractor.lines import (
+    CLOSED_ELEMENT,
+    END_RUN,
+    GAP,
+    ITEM_IN_CELL,
+    LINK_IN_RUN,
+    NEW_LINK,
+    OTHER_CLASS,
+    OTHER_WEIGHT,
+    START_GREEK,
+    START_LOWERED,
+    START_RAISED,
+    append_preformatted,
+    append_text,
+    end_line,
+    stand_apart,
+)
 from lpdata.models.extractor.markup import (
     BLANK,
-    CLOSE,
     NEWLINE,
     OPEN,
-    SLASH,
-    ZERO,
+    STOP,
     constant,
     copy,
-    find,
     is_digit,
+    look_up,
     peek,
     put,
-    read_tag,
+    record_type,
     step,
 )
-from lpdata.models.extractor.tags import BLOCK, KINDS, VOID, tag_ids
-from lpdata.models.support.text import Bytes, Utf8, kernel
+from lpdata.models.extractor.prescan import Slim
+from lpdata.models.extractor.serialised import is_row_of_data, next_tag, skip_content
+from lpdata.models.extractor.tags import BLOCK, INLINE, KINDS, VOID, by_tag, tag_ids
+from lpdata.models.extractor.traits import (
+    BOLD,
+    GREEK,
+    HIDDEN,
+    HIDDEN_BY_CLASS,
+    IN_PAGE,
+    LOWERED,
+    RAISED,
+    SHOWN,
+    SPACED,
+    STRUCK,
+    TAG_FLAGS,
+    UNSIZED,
+)
+from lpdata.models.support.text import Bytes, Offsets, Utf8, kernel
 
 Table = NDArray[np.int32]
 
-PARENT, TAG, HINTS = range(3)  # the columns of `Blocks.elements`
-ELEMENT, HOLDER, LINKED, STRESSED, BREAKS, TAGS_BEFORE = range(6)  # the columns of `Blocks.facts`
+# The columns of `Blocks.elements`. An element's text runs from `START` to `END`, and its blocks from `FIRST_BLOCK` on.
+PARENT, TAG, HINTS, START, END, FIRST_BLOCK, _BITS, _LOOK = range(8)
+# The columns of `Blocks.facts`. `ITEM` is the list item that a block opens and `ROW` the row of data that it is, or 0.
+ELEMENT, HOLDER, LINKED, STRESSED, BREAKS, TAGS_BEFORE, HEADING, ITEM, ROW, LINKED_IN_PAGE = range(10)
 
-_A, _B, _STRONG, _BR, _LI, _PRE, _TABLE, _TD, _TH, _TR = tag_ids("a b strong br li pre table td th tr")
-_A_LINK, _OTHER = 1, 2
-_CELL_DIVIDER = constant(b" | ")
-_LONGEST_SPLIT_CELL = 400  # bytes of text; a longer cell of several lines is layout, not data
-_MOST_BYTES_ADDED = 16  # for a tag: a list item's indent and bullet, or a divider
+_A, _B, _STRONG, _BR, _LI, _PRE, _TD, _TH, _TR = tag_ids("a b strong br li pre td th tr")
+_HEADING_LEVELS = by_tag({f"h{level}": level for level in range(1, 7)})
+# A reader opens such a part with a click, so it is hidden only for the moment.
+_PANELS = hint_table(
+    {"tab tabs tabpanel pane accordion collapse collapsible answer faq toggle expandable region read-more": 1}
+)
+_RUNS = RAISED | LOWERED | GREEK
+_HAS_DATA = 1 << 30  # of a table
+_CELL_DIVIDER = constant(b"| ")
+_MOST_BYTES_ADDED = 4  # for a tag: a divider, a blank or the marks of a run
+_LEAST_VEILED_BYTES = 500
+
+_STATE = record_type(
+    written=np.int64,  # bytes of text
+    blocks=np.int64,
+    elements=np.int64,
+    current=np.int64,  # the open element
+    shared=np.int64,  # the deepest element that has stayed open since the block's first text
+    has_text=np.int64,
+    line_start=np.int64,  # of the block, or of the cell
+    between=np.int64,  # what has come since the last text, for `stand_apart`
+    last=np.int64,  # the element that holds the last text
+    row=np.int64,  # the open row of data, or 0
+    cells=np.int64,  # so far in that row
+    item=np.int64,  # the list item that awaits its first text, or 0
+    heading=np.int64,
+    raised=np.int64,  # how many open elements are
+    in_page=np.int64,  # whether the open link leads to the same page
+    most_hidden=np.int64,  # the size of the largest hidden text
+    shown_until=np.int64,
+)
 
 
 class Blocks(NamedTuple):
@@ -52,100 +111,265 @@ class Blocks(NamedTuple):
     elements: Table
 
 
-def split_blocks(html: bytes) -> Blocks:
-    """`html` comes from `prescan`."""
-    body: Any = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).body
-    text, offsets, facts, elements = _scan(np.frombuffer(body.html.encode(), np.uint8))
+class _Scan(NamedTuple):
+    html: Bytes
+    traits: NDArray[Any]
+    hints: Hints
+    hint_offsets: NDArray[np.int32]
+    longest_hidden: int
+    text: Bytes
+    offsets: Offsets
+    facts: Table
+    elements: Table
+    inside: NDArray[np.int64]  # how many elements of each tag are open
+
+
+def split_blocks(slim: Slim) -> Blocks:
+    """Some pages hide their whole text until a script has run. A hidden part that dwarfs the rest is therefore read."""
+    body: Any = LexborHTMLParser(slim.html, options=LexborDocumentOptions.WO_EVENTS).body
+    html = np.frombuffer(body.html.encode(), np.uint8)
+    text, offsets, facts, elements, most_hidden = _scan(html, slim.traits, slim.hints, slim.hint_offsets, len(html))
+    if most_hidden > _LEAST_VEILED_BYTES:
+        longest_hidden = max(2 * (len(text) - int(facts[:, LINKED].sum())), _LEAST_VEILED_BYTES)
+        if most_hidden > longest_hidden:
+            text, offsets, facts, elements, _ = _scan(html, slim.traits, slim.hints, slim.hint_offsets, longest_hidden)
     text.flags.writeable = False  # as Arrow's text is, so that kernels are compiled once
     return Blocks(Utf8(text, offsets), facts, elements)
 
 
 @kernel
-def _scan(html: Bytes) -> tuple[Bytes, NDArray[np.int64], Table, Table]:
-    most = 2
+def _scan(
+    html: Bytes, traits: NDArray[Any], hints: Hints, hint_offsets: NDArray[np.int32], longest_hidden: int
+) -> tuple[Bytes, Offsets, Table, Table, int]:
+    tags = 2
     for at in range(len(html)):
-        most += html[at] == OPEN
-    text, offsets = np.empty(len(html) + _MOST_BYTES_ADDED * most, np.uint8), np.zeros(most, np.int64)
-    facts, elements = np.zeros((most, 6), np.int32), np.zeros((most, 3), np.int32)
+        tags += html[at] == OPEN
+    text = np.empty(len(html) + _MOST_BYTES_ADDED * tags, np.uint8)
+    offsets = np.zeros(tags, np.int64)
+    facts = np.empty((tags, LINKED_IN_PAGE + 1), np.int32)
+    elements = np.empty((tags, _LOOK + 1), np.int32)
     inside = np.zeros(len(KINDS), np.int64)
-    at = size = count = 0
-    current, known = 0, 1  # the open element, and the number of elements
-    shared = 0  # the deepest element that has stayed open since the block's first text
-    row = cells = 0  # the open row of data, if any, and its cells so far
-    bullet = has_text = False
-    ended = 0  # what has closed since the last text
-    while at < len(html):
-        if peek(html, at) != OPEN:
-            start = size
-            if bullet and size == offsets[count]:
-                size = start_item(text, size, inside[_LI])
-            if inside[_PRE]:
-                at, size, visible = append_preformatted(html, at, text, size, offsets[count])
-            else:
-                if ended and has_text:
-                    size = part_words(html, at, text, size, ended & _A_LINK > 0 and inside[_A] > 0)
-                at, size, visible = append_text(html, at, text, size, offsets[count])
-            ended = 0
-            if visible:
-                shared = shared if has_text else current
-                has_text, bullet = True, False
-                facts[count, ELEMENT] = shared
-                facts[count, LINKED] += (size - start) * (inside[_A] > 0)
-                facts[count, STRESSED] += (size - start) * (inside[_B] + inside[_STRONG] > 0)
-            continue
-
-        closing = peek(html, at + 1) == SLASH
-        tag, at = read_tag(html, at + 1 + closing)
-        hints, at = _read_hints(html, at)
-        kind = KINDS[tag]
-        if closing:
-            row *= current != row
-            ended |= _A_LINK if tag == _A else _OTHER
-            inside[elements[current, TAG]] -= 1
-            current = int(elements[current, PARENT])
-            shared = min(shared, current)
-        if kind & BLOCK:
-            if inside[_PRE] and (has_text or size > offsets[count]):
-                if tag == _BR or text[size - 1] != NEWLINE:
-                    size = put(text, size, NEWLINE)
-            elif row:
-                size -= size > offsets[count] and text[size - 1] == BLANK
-                if (tag in (_TD, _TH)) and not closing:
-                    cells += 1
-                    if cells > 1:
-                        size = copy(text, size, _CELL_DIVIDER, int(size == offsets[count]), len(_CELL_DIVIDER) - 1)
-                if size > offsets[count]:
-                    size = put(text, size, BLANK)
-            elif has_text:
-                facts[count, HOLDER] = _nearest_block(elements, facts[count, ELEMENT])
-                size = end_line(text, size)
-                count += 1
-                offsets[count], has_text = size, False
-            else:
-                size = offsets[count]
-            facts[count, BREAKS] += tag == _BR and not has_text
-            if tag == _LI:
-                bullet = not closing
-        if not closing and not kind & VOID:
-            elements[known, PARENT], elements[known, TAG], elements[known, HINTS] = current, tag, hints
-            current, known = known, known + 1
-            inside[tag] += 1
-            facts[count, TAGS_BEFORE] += not has_text
-            if tag == _TR and not row and _is_row_of_data(html, at):
-                row, cells = current, 0
-    return text[: offsets[count]], offsets[: count + 1], facts[:count], elements[:known]
+    facts[0] = 0
+    elements[0] = 0
+    states = np.zeros(1, _STATE)
+    states[0].elements = 1
+    _read_page(
+        _Scan(html, traits, hints, hint_offsets, longest_hidden, text, offsets, facts, elements, inside), states[0]
+    )
+    count = states[0].blocks
+    elements[0, END] = offsets[count]
+    return (
+        text[: offsets[count]],
+        offsets[: count + 1],
+        facts[:count],
+        elements[: states[0].elements],
+        states[0].most_hidden,
+    )
 
 
 @step
-def _read_hints(html: Bytes, at: int) -> tuple[int, int]:
-    """The number that `prescan` gave the element, and the end of its tag."""
-    number, scale = 0, 1
-    if peek(html, at) == BLANK:
-        at += len(' h="')
-        while is_digit(peek(html, at)):
-            number, scale, at = number + scale * (peek(html, at) - ZERO), scale * 10, at + 1
-        at += 1
-    return number, at + 1 if peek(html, at) == CLOSE else find(html, CLOSE, at) + 1
+def _read_page(scan: _Scan, state: Any) -> None:
+    at = 0
+    while at < len(scan.html):
+        if peek(scan.html, at) != OPEN:
+            at = _read_text(scan, state, at)
+            continue
+        tag, is_closing, number, at = next_tag(scan.html, at)
+        bits = scan.traits[number].bits | TAG_FLAGS[tag]
+        if is_closing:
+            _close(scan, state)
+        if KINDS[tag] & BLOCK:
+            _break(scan, state, tag)
+        if is_closing or KINDS[tag] & VOID:
+            continue
+        end = _skip_hidden(scan, state, at, tag, number, bits)
+        if end > at:
+            at = end
+            continue
+        _open(scan, state, at, tag, number, bits)
+        if bits & STRUCK:
+            at, _ = skip_content(scan.html, at)
+
+
+@step
+def _read_text(scan: _Scan, state: Any, at: int) -> int:
+    text = scan.text
+    facts = scan.facts[state.blocks]
+    start = state.written
+    if scan.inside[_PRE]:
+        at, state.written, is_visible = append_preformatted(scan.html, at, text, start, state.line_start)
+    else:
+        size = start
+        if state.between or state.last != state.current:
+            size = _part_runs(scan, state, at)
+        if state.raised and scan.inside[_A]:
+            size = put(text, size, LINK_IN_RUN)
+        at, state.written, is_visible = append_text(scan.html, at, text, size, state.line_start)
+    state.between = 0
+    state.last = state.current
+    if is_visible:
+        if not state.has_text:
+            state.shared = state.current
+            facts[HEADING] = state.heading
+            facts[ITEM] = state.item
+            facts[ROW] = state.row
+        state.has_text = True
+        state.item = 0
+        size = state.written - start
+        facts[ELEMENT] = state.shared
+        facts[LINKED] += size * (scan.inside[_A] > 0)
+        facts[LINKED_IN_PAGE] += size * (scan.inside[_A] > 0 and state.in_page)
+        facts[STRESSED] += size * (scan.inside[_B] + scan.inside[_STRONG] > 0)
+    return at
+
+
+@step
+def _part_runs(scan: _Scan, state: Any, at: int) -> int:
+    """Writes a blank if the text at `at` stands apart from the last, and returns the new size."""
+    last = scan.elements[state.last]
+    current = scan.elements[state.current]
+    between = state.between if scan.inside[_A] else state.between & ~NEW_LINK
+    between |= OTHER_CLASS * (last[_LOOK] != current[_LOOK])
+    between |= OTHER_WEIGHT * ((last[_BITS] ^ current[_BITS]) & BOLD != 0)
+    line = scan.text[state.line_start : state.written]
+    if len(line) and stand_apart(line, scan.html, at, between):
+        return put(scan.text, state.written, BLANK)
+    return int(state.written)
+
+
+@step
+def _skip_hidden(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) -> int:
+    """Returns the end of the element that starts here if it is hidden, and otherwise `at`."""
+    is_inline = KINDS[tag] & INLINE != 0
+    if bits & SHOWN or not (bits & (HIDDEN | HIDDEN_BY_CLASS) or (bits & UNSIZED and is_inline)):
+        return at
+    if not is_inline:
+        for hint in range(scan.hint_offsets[number], scan.hint_offsets[number + 1]):
+            if look_up(_PANELS, np.int64(scan.hints[hint])):
+                return at
+    end, size = skip_content(scan.html, at)
+    if at >= state.shown_until:
+        state.most_hidden = max(state.most_hidden, size)
+        if size > scan.longest_hidden:
+            state.shown_until = end
+            return at
+    return next_tag(scan.html, end)[3]
+
+
+@step
+def _open(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) -> None:
+    parent = scan.elements[state.current]
+    element = scan.elements[state.elements]
+    element[PARENT] = state.current
+    element[TAG] = tag
+    element[HINTS] = number
+    element[FIRST_BLOCK] = state.blocks
+    element[_LOOK] = 0
+    state.current = state.elements
+    state.elements += 1
+    scan.inside[tag] += 1
+    scan.facts[state.blocks, TAGS_BEFORE] += not state.has_text
+
+    if KINDS[tag] & INLINE:
+        if tag == _A:
+            state.in_page = bits & IN_PAGE != 0
+            bits |= RAISED * (state.in_page and not state.raised and _is_bare_note_mark(scan, state, at))
+        element[_LOOK] = scan.traits[number].look or parent[_LOOK]
+        element[_BITS] = bits | parent[_BITS] & BOLD
+        state.between |= GAP * (bits & SPACED != 0)
+        if bits & _RUNS:
+            _start_run(scan, state, bits)
+    else:
+        element[_BITS] = bits & BOLD
+        _open_block(scan, state, at, tag)
+    element[START] = state.written
+
+
+@step
+def _open_block(scan: _Scan, state: Any, at: int, tag: int) -> None:
+    if _HEADING_LEVELS[tag]:
+        state.heading = _HEADING_LEVELS[tag]
+    elif tag == _LI and not state.row:
+        state.item = state.current
+    elif tag == _TR and not state.row and not scan.inside[_PRE]:
+        section = scan.elements[state.current, PARENT]
+        table = scan.elements[scan.elements[section, PARENT]]
+        if is_row_of_data(scan.html, at, table[_BITS] & _HAS_DATA != 0):
+            table[_BITS] |= _HAS_DATA
+            state.row = state.current
+            state.cells = 0
+    elif tag in (_TD, _TH) and state.row:
+        if state.cells:
+            state.written = copy(scan.text, state.written, _CELL_DIVIDER, 0, len(_CELL_DIVIDER))
+        state.cells += 1
+        state.line_start = state.written
+
+
+@step
+def _is_bare_note_mark(scan: _Scan, state: Any, at: int) -> bool:
+    """A linked number straight after a number or a full stop is a footnote's mark, even if nothing raises it."""
+    if state.written == state.line_start or state.between & NEW_LINK or not is_digit(peek(scan.html, at)):
+        return False
+    last = scan.text[state.written - 1]
+    return bool(is_digit(last) or last == STOP)
+
+
+@step
+def _start_run(scan: _Scan, state: Any, bits: int) -> None:
+    if bits & GREEK:
+        state.written = put(scan.text, state.written, START_GREEK)
+    if bits & (RAISED | LOWERED):
+        state.written = put(scan.text, state.written, START_RAISED if bits & RAISED else START_LOWERED)
+    state.raised += bits & RAISED != 0
+
+
+@step
+def _close(scan: _Scan, state: Any) -> None:
+    element = scan.elements[state.current]
+    tag = element[TAG]
+    bits = element[_BITS]
+    for _ in range((bits & GREEK != 0) + (bits & (RAISED | LOWERED) != 0)):
+        state.written = put(scan.text, state.written, END_RUN)
+    state.raised -= bits & RAISED != 0
+    element[END] = state.written
+    state.between |= CLOSED_ELEMENT | NEW_LINK * (tag == _A) | GAP * (bits & SPACED != 0)
+    if state.current == state.row:
+        state.row = 0
+    if _HEADING_LEVELS[tag]:
+        state.heading = 0
+    if tag == _LI:
+        state.item = 0
+    scan.inside[tag] -= 1
+    state.current = element[PARENT]
+    state.shared = min(state.shared, state.current)
+
+
+@step
+def _break(scan: _Scan, state: Any, tag: int) -> None:
+    """A block's tag ends the line, except inside a preformatted text, a row of data or a heading."""
+    text = scan.text
+    size = state.written
+    if scan.inside[_PRE] and size > state.line_start:
+        if tag == _BR or text[size - 1] != NEWLINE:
+            state.written = put(text, size, NEWLINE)
+    elif state.row or (state.heading and tag == _BR):
+        if size > state.line_start and text[size - 1] != BLANK:
+            state.written = put(text, size, BLANK)
+        if state.row and tag == _LI:
+            state.written = put(text, state.written, ITEM_IN_CELL)
+    elif state.has_text:
+        facts = scan.facts[state.blocks]
+        facts[HOLDER] = _nearest_block(scan.elements, facts[ELEMENT])
+        state.written = end_line(text, size)
+        state.line_start = state.written
+        state.has_text = False
+        state.blocks += 1
+        scan.offsets[state.blocks] = state.written
+        scan.facts[state.blocks] = 0
+    else:
+        state.written = scan.offsets[state.blocks]
+        state.line_start = state.written
+    scan.facts[state.blocks, BREAKS] += tag == _BR and not state.has_text
 
 
 @step
@@ -153,25 +377,3 @@ def _nearest_block(elements: Table, element: int) -> int:
     while element and not KINDS[elements[element, TAG]] & BLOCK:
         element = elements[element, PARENT]
     return element
-
-
-@step
-def _is_row_of_data(html: Bytes, at: int) -> bool:
-    """Several cells, each short or of one line, and no inner table. Any other row lays out the page."""
-    cells = size = 0
-    broken = False
-    while at < len(html):
-        start = find(html, OPEN, at)
-        size += start - at
-        if broken and start - at > 1 and size > _LONGEST_SPLIT_CELL:
-            return False
-        closing = peek(html, start + 1) == SLASH
-        tag, at = read_tag(html, start + 1 + closing)
-        _, at = _read_hints(html, at)
-        if tag in (_TR, _TABLE, _PRE):
-            return tag == _TR and cells > 1
-        if tag in (_TD, _TH):
-            cells, size, broken = cells + closing, 0, False
-        elif KINDS[tag] & BLOCK and size:
-            broken = True
-    return False

@@ -10,17 +10,30 @@ from lpdata.models.extractor.ancestry import (
     sum_of_ancestors,
     sum_of_descendants,
 )
-from lpdata.models.extractor.blocks import Table
+from lpdata.models.extractor.blocks import ELEMENT, HEADING, LINKED_IN_PAGE, Table
 from lpdata.models.extractor.features import Rows
+from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.markup import step
 from lpdata.models.extractor.outline import FAR, MIDDLE, NEAR, Outline
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.roles import (
+    COMMENTS,
+    DIALOG,
+    FURNITURE,
+    MARGINAL,
+    REFERENCES,
+    THREAD,
+    Roles,
+    inherit_roles,
+)
 from lpdata.models.support.text import kernel
 
 _NEAR_REACH, _FAR_REACH = 100, 800  # the length of text that halves the weight of what lies beyond it
+_LEAST_OPENING = 80.0  # good text in the block that opens the main text
 _LEAST_ODDS = -20.0  # so that every page has some good text to divide by
 
 
-def add_context(rows: Rows, outline: Outline, nodes: Nodes, scores: Values) -> None:
+def add_context(page: Page, rows: Rows, outline: Outline, nodes: Nodes, scores: Values) -> None:
     """Fills in the remaining features. `nodes` is `Tokens.parents`, and `scores` comes from `Tokens.weigh`."""
     good = _from_scores(rows, nodes, scores, sum_of_ancestors(nodes, scores))
     within = sum_of_descendants(outline.parents, outline.holders, good)
@@ -31,6 +44,10 @@ def add_context(rows: Rows, outline: Outline, nodes: Nodes, scores: Values) -> N
     direct = sum_by(outline.groups[:, NEAR], good)
     densest = int(direct.argmax())
     _from_densest_group(rows, outline.parents, outline.holders, outline.groups, outline.sizes, direct, densest)
+    roles = inherit_roles(page.roles, outline.parents, within, 0)
+    _from_roles(rows, page.blocks.facts, roles, good, len(page.hints) / len(outline.parents), page.genres)
+    _from_looks(rows, first_equal(page.looks[outline.holders].astype(np.uint64)), good)
+    _from_sections(rows, page.blocks.facts, good)
 
 
 @kernel
@@ -119,3 +136,59 @@ def _from_densest_group(
     for block in range(len(rows)):
         rows[block].density = direct[groups[block, NEAR]] / direct[densest]
         rows[block].nearness_to_densest = sizes[densest] / sizes[common[holders[block]]]
+
+
+@kernel
+def _from_roles(
+    rows: Rows, facts: Table, roles: Roles, good: Values, hints: float, genres: tuple[bool, bool, bool]
+) -> None:
+    in_comments = 0.0
+    in_thread = 0.0
+    for block in range(len(rows)):
+        row = rows[block]
+        role = roles[facts[block, ELEMENT]]
+        row.furniture = role & (FURNITURE | DIALOG | REFERENCES) != 0
+        row.marginal = role & MARGINAL != 0
+        row.comment = role & COMMENTS != 0
+        row.in_thread = role & THREAD != 0
+        row.linked_in_page = min(facts[block, LINKED_IN_PAGE] / row.length, 1.0)
+        in_comments += row.comment * row.length
+        in_thread += row.in_thread * good[block]
+    for block in range(len(rows)):
+        row = rows[block]
+        row.page_comments = in_comments / row.page_size
+        row.page_thread = in_thread / row.page_good
+        row.page_hints = hints
+        row.is_article, row.is_product, row.is_discussion = genres
+
+
+@kernel
+def _from_looks(rows: Rows, looks: Nodes, good: Values) -> None:
+    """A forum's replies look like its opening post, while readers' comments do not look like the article."""
+    good_by_look = np.zeros(len(rows))
+    size_by_look = np.zeros(len(rows))
+    for block in range(len(rows)):
+        good_by_look[looks[block]] += good[block]
+        size_by_look[looks[block]] += rows[block].length
+    opening = np.argmax(good >= min(good.max(), _LEAST_OPENING))
+    for block in range(len(rows)):
+        rows[block].like_opening = looks[block] == looks[opening]
+        rows[block].look_belief = good_by_look[looks[block]] / size_by_look[looks[block]]
+
+
+@kernel
+def _from_sections(rows: Rows, facts: Table, good: Values) -> None:
+    """A heading such as "Related posts" speaks for all that follows it, up to the next heading."""
+    start = 0
+    for end in range(1, len(rows) + 1):
+        if end < len(rows) and not facts[end, HEADING]:
+            continue
+        size = 0.0
+        for block in range(start, end):
+            size += rows[block].length
+        belief = good[start:end].sum() / size
+        for block in range(start, end):
+            rows[block].heading_wording = rows[start].wording
+            rows[block].section_belief = belief
+            rows[block].section_size = size
+        start = end

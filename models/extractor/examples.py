@@ -14,6 +14,7 @@ from lpdata.models.extractor.model import Evidence
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.prescan import prescan
 from lpdata.models.extractor.refusal import Limits, Refusal
+from lpdata.models.extractor.roles import own_roles
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.formats import Row
 from lpdata.models.support.text import Utf8, split_words
@@ -49,7 +50,9 @@ class Example:
 
     def bare(self) -> "Example":
         """The page without its hints, which teaches the model old layouts and class names that it cannot read."""
-        page = self.page._replace(hint_offsets=np.zeros_like(self.page.hint_offsets))
+        hints = np.zeros_like(self.page.hint_offsets)
+        roles = own_roles(self.page.blocks.elements, self.page.hints, hints)
+        page = self.page._replace(hint_offsets=hints, roles=roles, looks=np.zeros_like(self.page.looks))
         return replace(self, page=page, evidence=Evidence(page), stakes=self.stakes * _BARE_STAKE)
 
     def trimmed(self, links: int) -> "Example":
@@ -65,13 +68,15 @@ class Example:
 
 def read_examples(rows: Iterable[Row], limits: Limits) -> tuple[list[Example], dict[str, int]]:
     """The usable pages, and how many were not, by reason. Pages of a rare kind, or a small site, count for more."""
-    examples, unusable = [], Counter[str]()
+    examples = []
+    unusable = Counter[str]()
     for row in rows:
         try:
             examples.append(Example.of(row, limits))
         except Refusal as refusal:
             unusable[str(refusal)] += 1
-    sites, kinds = Counter(each.site for each in examples), Counter(each.kind for each in examples)
+    sites = Counter(each.site for each in examples)
+    kinds = Counter(each.kind for each in examples)
     for each in examples:
-        each.stakes[:] *= (max(kinds.values()) / kinds[each.kind]) ** 0.3 / sites[each.site] ** 0.5
+        each.stakes[:] *= (max(kinds.values()) / kinds[each.kind]) ** 0.1 / sites[each.site] ** 0.5
     return examples, dict(unusable)

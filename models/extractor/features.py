@@ -28,7 +28,12 @@ _CONTEXT = (
     "near_belief near_good middle_belief middle_good far_belief far_good",
     "best_fit side_of_best nearness_to_best density nearness_to_densest",
 )
-NAMES = tuple(" ".join((*_MEASURES, *_PLACE, *_SCORES, *_CONTEXT)).split())
+# New features go at the end: a model that was fitted without them reads only those that it knows.
+_STRUCTURE = (
+    "furniture marginal comment in_thread linked_in_page like_opening page_comments page_thread page_hints",
+    "is_article is_product is_discussion heading_wording section_belief section_size look_belief",
+)
+NAMES = tuple(" ".join((*_MEASURES, *_PLACE, *_SCORES, *_CONTEXT, *_STRUCTURE)).split())
 
 Rows = NDArray[Any]  # a record of `NAMES` for each block; kernels reach its fields as attributes
 Matrix = NDArray[np.float32]

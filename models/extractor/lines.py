@@ -1,57 +1,108 @@
 """Write a block's text: undo lexbor's escapes, drop invisible characters and fold white space."""
 
-from lpdata.models.extractor.markup import BLANK, CLOSE, DASH, END, NEWLINE, OPEN, copy, is_letter, peek, put, step
+from lpdata.models.extractor.markup import (
+    BLANK,
+    CLOSE,
+    END,
+    NEWLINE,
+    OPEN,
+    STOP,
+    copy,
+    is_digit,
+    is_letter,
+    peek,
+    put,
+    step,
+)
 from lpdata.models.extractor.tags import LOWER_CASE
 from lpdata.models.support.text import Bytes
 
-_AMPERSAND, _TAB, _A, _L, _G = b"&\talg"
-_DEEPEST_INDENT = 4
-_INVISIBLE, _WIDE = -1, -2
+# A page's own control characters become blanks, so these are free to mark its runs of text for `scripts`.
+START_RAISED, START_LOWERED, START_GREEK, END_RUN, LINK_IN_RUN, ITEM_IN_CELL = range(1, 7)
+
+# What lies between two runs of text that no white space divides.
+CLOSED_ELEMENT = 1
+NEW_LINK = 2
+OTHER_CLASS = 4
+OTHER_WEIGHT = 8
+GAP = 16
+
+_AMPERSAND, _TAB, _A, _L, _G, _OPEN_BRACKET, _CLOSE_BRACKET = b"&\talg()"
+_LONGEST_LABEL = 10  # bytes, as in `12.3(iv)`
+_BULLET_BYTES = 3
+_INVISIBLE = -1
+_WIDE = -2
 
 
 @step
 def append_text(html: Bytes, at: int, text: Bytes, size: int, line_start: int) -> tuple[int, int, bool]:
-    """Up to the next tag. Returns where that is, the new size, and whether anything but space was written."""
-    visible = False
-    spaced = size == line_start or text[size - 1] == BLANK
+    """Copies up to the next tag. Returns where that is, the new size, and whether anything but space was written."""
+    is_visible = False
+    is_spaced = size == line_start or text[size - 1] == BLANK
     while True:
         byte = peek(html, at)
         if CLOSE < byte < 0x7F:
-            at, size, visible, spaced = at + 1, put(text, size, byte), True, False
+            size = put(text, size, byte)
+            at += 1
+            is_visible = True
+            is_spaced = False
             continue
         if byte in (OPEN, END):
-            return at, size, visible
+            return at, size, is_visible
         character, end = _read(html, at)
-        if character == _WIDE:
-            size, visible, spaced = copy(text, size, html, at, end), True, False
-        elif character > BLANK:
-            size, visible, spaced = put(text, size, character), True, False
-        elif character != _INVISIBLE and not spaced:
-            size, spaced = put(text, size, BLANK), True
+        if character == _WIDE or character > BLANK:
+            size = copy(text, size, html, at, end) if character == _WIDE else put(text, size, character)
+            is_visible = True
+            is_spaced = False
+        elif character != _INVISIBLE and not is_spaced:
+            size = put(text, size, BLANK)
+            is_spaced = True
         at = end
 
 
 @step
 def append_preformatted(html: Bytes, at: int, text: Bytes, size: int, line_start: int) -> tuple[int, int, bool]:
     """As `append_text`, but white space stays, except for empty lines at the start."""
-    visible = False
+    is_visible = False
     while peek(html, at) != OPEN and peek(html, at) != END:
         character, end = _read(html, at)
         if character == _WIDE:
             size = copy(text, size, html, at, end)
         elif character != _INVISIBLE and (character != NEWLINE or size > line_start):
             size = put(text, size, character)
-        visible |= character == _WIDE or character > BLANK
+        is_visible |= character == _WIDE or character > BLANK
         at = end
-    return at, size, visible
+    return at, size, is_visible
 
 
 @step
-def part_words(html: Bytes, at: int, text: Bytes, size: int, between_links: bool) -> int:
-    """Style sheets space out neighbouring links and labels, which would otherwise read `LoansSavings`."""
-    looks_joined = size > 1 and _is_lower(text[size - 2]) and _is_lower(text[size - 1])
-    looks_joined &= is_letter(peek(html, at)) and not _is_lower(peek(html, at)) and _is_lower(peek(html, at + 1))
-    return put(text, size, BLANK) if (between_links or looks_joined) and text[size - 1] != BLANK else size
+def stand_apart(line: Bytes, html: Bytes, at: int, between: int) -> bool:
+    """Whether a style sheet would set a space between the line so far and the text at `at`.
+
+    Without it, neighbouring links would read `LoansSavings`, and section 12 and its `28 days` would read `1228 days`.
+    """
+    last = line[-1]
+    following = peek(html, at)
+    if last <= BLANK or following <= BLANK:
+        return False
+    if between & NEW_LINK:
+        return True
+    if is_digit(last) and is_digit(following) and between & (OTHER_CLASS | GAP):
+        return True
+    if is_digit(last) and following >= 0x80:  # a unit or a counter, as in 3월
+        return False
+    starts_word = is_letter(following) or is_digit(following) or following == _OPEN_BRACKET or following >= 0x80
+    if starts_word and (is_digit(last) or last in (STOP, _CLOSE_BRACKET)):
+        is_label = len(line) <= _LONGEST_LABEL and between & CLOSED_ELEMENT
+        if between & GAP or (is_label and between & OTHER_CLASS):
+            return not (last == STOP and is_digit(following)) or bool(is_label)
+        if is_label and between & OTHER_WEIGHT:
+            return is_digit(following) or not is_digit(last)
+    if between & GAP and last >= 0x80 and len(line) <= _BULLET_BYTES:
+        return True
+    ends_word = len(line) > 1 and _is_lower(line[-2]) and _is_lower(last)
+    is_capitalised = is_letter(following) and not _is_lower(following) and _is_lower(peek(html, at + 1))
+    return between & CLOSED_ELEMENT != 0 and ends_word and is_capitalised
 
 
 @step
@@ -60,16 +111,9 @@ def _is_lower(byte: int) -> bool:
 
 
 @step
-def start_item(text: Bytes, size: int, depth: int) -> int:
-    for _ in range(2 * min(depth - 1, _DEEPEST_INDENT)):
-        size = put(text, size, BLANK)
-    return put(text, put(text, size, DASH), BLANK)
-
-
-@step
 def end_line(text: Bytes, size: int) -> int:
     """The line must hold something visible."""
-    while text[size - 1] <= BLANK:
+    while text[size - 1] in (BLANK, NEWLINE, _TAB):
         size -= 1
     return put(text, size, NEWLINE)
 
@@ -77,18 +121,31 @@ def end_line(text: Bytes, size: int) -> int:
 @step
 def _read(html: Bytes, at: int) -> tuple[int, int]:
     """The next character as ASCII, `_INVISIBLE` or `_WIDE`, and where it ends."""
-    byte, second = peek(html, at), peek(html, at + 1)
+    byte = peek(html, at)
+    second = peek(html, at + 1)
     if byte == _AMPERSAND:
         if second in (_L, _G):
             return OPEN if second == _L else CLOSE, at + len("&lt;")
         return (_AMPERSAND, at + len("&amp;")) if second == _A else (BLANK, at + len("&nbsp;"))
     if byte < 0x80:
         return byte if BLANK <= byte < 127 or byte in (NEWLINE, _TAB) else BLANK, at + 1
-    if byte < 0xE0:  # C1 controls and the soft hyphen
-        return _INVISIBLE if byte == 0xC2 and (second < 0xA0 or second == 0xAD) else _WIDE, at + 2
+    if byte < 0xE0:
+        point = (byte & 0x1F) << 6 | second & 0x3F
+        return _INVISIBLE if point < 0xA0 or point in (0xAD, 0x34F, 0x61C) else _WIDE, at + 2
     if byte >= 0xF0:
         return _WIDE, at + 4
     point = (byte & 0x0F) << 12 | (second & 0x3F) << 6 | peek(html, at + 2) & 0x3F
+    if 0x3000 < point < 0xFEFF:
+        return _WIDE, at + 3
     if 0x2000 <= point <= 0x200A or point in (0x2028, 0x2029, 0x202F, 0x205F, 0x3000):
         return BLANK, at + 3
-    return _INVISIBLE if point in (0x200B, 0x2060, 0xFEFF) else _WIDE, at + 3
+    if point in (0x200C, 0x200D) and _spells_with_joiners(html, at):
+        return _WIDE, at + 3
+    is_format = 0x200B <= point <= 0x200F or 0x202A <= point <= 0x202E or 0x2060 <= point <= 0x206F
+    return _INVISIBLE if is_format or point == 0xFEFF else _WIDE, at + 3
+
+
+@step
+def _spells_with_joiners(html: Bytes, at: int) -> bool:
+    """Whether the character before `at` is Arabic, Indic or an emoji. The body's start tag comes before any text."""
+    return bool(0xD8 <= html[at - 2] <= 0xDB or html[at - 3] == 0xE0 or html[at - 4] == 0xF0)

@@ -7,10 +7,11 @@ import numba
 import numpy as np
 from numba.extending import overload
 
-from lpdata.models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, TABLE_SIZE, TAG_BY_HASH
+from lpdata.models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, TABLE_SIZE, TAG_BY_HASH, NameTable
 from lpdata.models.support.text import Bytes, Function
 
 OPEN, CLOSE, SLASH, EQUALS, QUOTE, APOSTROPHE, BLANK, NEWLINE, DASH, BANG, QUESTION, ZERO = b"<>/=\"' \n-!?0"
+STOP, COLON, SEMICOLON, HASH = b".:;#"
 END = -1
 
 _FIRST_LETTER, _LAST_LETTER = b"az"
@@ -77,10 +78,28 @@ def read_name(data: Bytes, at: int) -> tuple[int, int]:
 def read_tag(data: Bytes, at: int) -> tuple[int, int]:
     """The id of the tag whose name starts at `at`, and where the name ends."""
     name, at = read_name(data, at)
-    slot = name % TABLE_SIZE
-    while TAG_BY_HASH[slot, 0] and TAG_BY_HASH[slot, 0] != name:
+    return look_up(TAG_BY_HASH, name), at
+
+
+@step
+def look_up(table: NameTable, key: int) -> int:
+    """A key that the table lacks has the value 0."""
+    slot = key % TABLE_SIZE
+    while table[slot, 0] and table[slot, 0] != key:
         slot = (slot + 1) % TABLE_SIZE
-    return TAG_BY_HASH[slot, 1], at
+    return table[slot, 1]  # type: ignore[no-any-return]
+
+
+@step
+def read_integer(data: Bytes, at: int) -> int:
+    """The whole number that starts at `at`, or 0. It stops growing at a billion."""
+    is_negative = peek(data, at) == DASH
+    at += is_negative
+    number = 0
+    while is_digit(peek(data, at)):
+        number = min(10 * number + peek(data, at) - ZERO, 10**9)
+        at += 1
+    return -number if is_negative else number
 
 
 @step
@@ -111,6 +130,11 @@ def copy(target: Bytes, at: int, source: Bytes, start: int, end: int) -> int:
     for offset in range(end - start):
         target[np.uint64(at + offset)] = source[np.uint64(start + offset)]
     return at + end - start
+
+
+def record_type(**fields: type) -> np.dtype[Any]:
+    """The fields of such a record are attributes, both in kernels and in plain Python."""
+    return np.dtype((np.record, list(fields.items())), align=True)
 
 
 def constant(text: bytes) -> Bytes:

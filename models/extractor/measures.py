@@ -61,8 +61,9 @@ def measure(page: Page) -> Rows:
     rows = blank_rows(len(facts))
     _measure_markup(rows, texts.offsets, facts, elements)
     _measure_characters(rows, *texts, _ENDING_RANKS)
-    words, summary = page.words, page.summary
-    _measure_words(rows, words.hashes, words.classes, words.offsets, summary.hashes, summary.offsets[1])
+    words = page.words
+    title_end, description_end = page.summary.offsets[1:3]
+    _measure_words(rows, words.hashes, words.classes, words.offsets, page.summary.hashes[:description_end], title_end)
     return rows
 
 

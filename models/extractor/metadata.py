@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from html import unescape
-
-from lpdata.models.support.text import normalise
+from itertools import chain
 
 Notes = list[tuple[str, bytes]]
 """The name and content of each of a page's meta tags that is listed in `NOTES`, in the page's order."""
@@ -22,13 +21,18 @@ _DATES = (  # from the most to the least trusted
     *("datepublished", "json", "dcterms.issued", "dc.date.issued", "og:published_time", "og:regdate"),
     *("parsely-pub-date", "pubdate", "publishdate", "publish-date", "publish_date", "dcterms.date", "dc.date", "date"),
 )
-NOTES = (*_TITLES, "description", "og:description", *_DATES, *_DIRECTIVES)
+NOTES = (*_TITLES, "description", "og:description", "og:type", *_DATES, *_DIRECTIVES)
 """Besides meta tags, `title` stands for the title element, and `json` for a script of JSON-LD."""
 
 _LONGEST_NOTE = 1000  # bytes
+_GENRE_BYTES = 2000
 _DATE_IN_JSON = re.compile(rb'"datePublished"\s*:\s*"([^"]{8,40})"')
+_DATELINE = re.compile(
+    "(?:published|posted|입력|등록|작성|게시|승인)(?: on| online|일자|일시|일)?[ :|\\n]+(?=(.{8,30}))".encode()
+)
 _NUMERIC_DATE = re.compile(r"(\d{4})(?:[-/.년] ?(\d\d?)[-/.월] ?(\d\d?)(?!\d)|(\d\d)(\d\d))")
 _WORDED_DATE = re.compile(r"\d{4} [a-z]{3,9} \d\d?\b|\d\d? [a-z]{3,9},? \d{4}|[a-z]{3,9}\.? \d\d?,? \d{4}")
+_WEEKDAY = re.compile(r"\A(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEARS = range(1600, 2100)
 _UNSET = datetime(1970, 1, 1, tzinfo=UTC).date()  # what a site prints when its database holds no date
@@ -44,14 +48,23 @@ def first_note(notes: Notes, *names: str) -> str:
     return next((text for name in names for text in _texts(notes, name) if text), "")
 
 
+def genres(notes: Notes) -> tuple[bool, bool, bool]:
+    """Whether the page calls itself an article, a product and a discussion."""
+    claims = b" ".join(content[:_GENRE_BYTES] for name, content in notes if name in ("json", "og:type"))
+    is_article = b"rticle" in claims or b"BlogPosting" in claims
+    return is_article, b"roduct" in claims, b"DiscussionForum" in claims or b"QAPage" in claims
+
+
 def stated_title(notes: Notes) -> str:
-    return normalise(first_note(notes, *_TITLES))
+    return first_note(notes, *_TITLES)
 
 
-def published_at(notes: Notes) -> datetime | None:
+def published_at(notes: Notes, surroundings: bytes) -> datetime | None:
+    """The date in the page's metadata, or else one that is labelled as such in the text around the headline."""
     present = {name for name, _ in notes}
-    dates = (parse_date(text) for name in _DATES if name in present for text in _texts(notes, name))
-    return next(filter(None, dates), None)
+    stated = (text for name in _DATES if name in present for text in _texts(notes, name))
+    printed = (match[1].decode(errors="ignore") for match in _DATELINE.finditer(surroundings.lower()))
+    return next(filter(None, map(parse_date, chain(stated, printed))), None)
 
 
 def parse_date(text: str) -> datetime | None:
@@ -71,7 +84,7 @@ def _read_date(text: str) -> datetime:
     if numeric := _NUMERIC_DATE.match(text):
         year, month, day = map(int, filter(None, numeric.groups()))
         return datetime(year, month, day, tzinfo=UTC)
-    if worded := _WORDED_DATE.search(text.lower()):
+    if worded := _WORDED_DATE.match(_WEEKDAY.sub("", text.lower())):
         day_digits, year_digits, month_name = sorted(re.findall(r"\w+", worded[0]), key=_day_year_month)
         return datetime(int(year_digits), _MONTHS.index(month_name[:3]) + 1, int(day_digits), tzinfo=UTC)
     raise ValueError(text)

@@ -6,13 +6,11 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lpdata.models.extractor import features
 from lpdata.models.extractor.ancestry import Values
-from lpdata.models.extractor.blocks import LINKED
 from lpdata.models.extractor.context import add_context
-from lpdata.models.extractor.markup import copy
+from lpdata.models.extractor.main_text import MainText, write_main_text
 from lpdata.models.extractor.measures import measure
 from lpdata.models.extractor.network import Network
 from lpdata.models.extractor.outline import place
@@ -20,26 +18,24 @@ from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.tokens import Tokens, Weights
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import read_description, write_description
-from lpdata.models.support.text import Bytes, Offsets, kernel
 
 KIND = "extractor"
 
 _WEIGHTS_FILE = "weights.npz"
-# A page with almost no links has no navigation. It is a document, such as a contract, in which a gap does harm.
-_LINKED_SHARES, _THRESHOLDS = (0.0, 0.02), (0.05, 0.45)
 
 
 class Evidence:
     """What a page shows before any model is asked. The page must have a block."""
 
     def __init__(self, page: Page) -> None:
+        self._page = page
         self._rows = measure(page)
         self._outline = place(page, self._rows)
         self.tokens = Tokens.of(page, self._rows, self._outline)
 
     def features(self, weights: Weights) -> features.Matrix:
         """A row for each block, valid until the next call."""
-        add_context(self._rows, self._outline, self.tokens.parents, self.tokens.weigh(weights))
+        add_context(self._page, self._rows, self._outline, self.tokens.parents, self.tokens.weigh(weights))
         return features.as_matrix(self._rows)
 
 
@@ -52,8 +48,8 @@ class Extractor:
         """The probability that each block is main text."""
         return self.network.predict(Evidence(page).features(self.weights)) if len(page.blocks.facts) else np.zeros(0)
 
-    def main_text(self, page: Page) -> str:
-        return chosen_text(page, self.predict(page))
+    def main_text(self, page: Page) -> MainText:
+        return write_main_text(page, self.predict(page))
 
     def save(self, folder: Path, **figures: Any) -> None:
         write_description(folder, KIND, **figures, features=features.NAMES)
@@ -61,27 +57,11 @@ class Extractor:
 
     @classmethod
     def load(cls, folder: Path) -> "Extractor":
-        if tuple(read_description(folder, KIND).get("features", ())) != features.NAMES:
+        names = tuple(read_description(folder, KIND).get("features", ()))
+        if not names or names != features.NAMES[: len(names)]:
             raise InputError(f"{folder} was fitted on other features; run `lpdata train {KIND}` again")
         try:
             with np.load(folder / _WEIGHTS_FILE) as saved:
                 return cls(saved["weights"].astype(np.float32), Network(*(saved[name] for name in Network._fields)))
         except (OSError, EOFError, ValueError, BadZipFile) as error:
             raise InputError(f"{folder / _WEIGHTS_FILE} cannot be read: {error}") from error
-
-
-def chosen_text(page: Page, probabilities: Values) -> str:
-    """The blocks that are likely to be main text, a line each. A page without any gives its likeliest."""
-    texts, facts, _ = page.blocks
-    threshold = np.interp(facts[:, LINKED].sum() / max(len(texts.data), 1), _LINKED_SHARES, _THRESHOLDS)
-    chosen = probabilities >= min(threshold, probabilities.max(initial=0) / 2)
-    return str(_join(*texts, chosen)[:-1].data, "utf-8")
-
-
-@kernel
-def _join(data: Bytes, offsets: Offsets, chosen: NDArray[np.bool_]) -> Bytes:
-    joined, size = np.empty(len(data), np.uint8), 0
-    for block in range(len(chosen)):
-        if chosen[block]:
-            size = copy(joined, size, data, offsets[block], offsets[block + 1])
-    return joined[:size]

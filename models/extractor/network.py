@@ -1,6 +1,6 @@
 """A network of one hidden layer. On these features it is as accurate as boosted trees, and far cheaper to run."""
 
-import warnings
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +10,20 @@ from lpdata.models.extractor.ancestry import Values
 from lpdata.models.extractor.features import Matrix
 from lpdata.models.support.text import kernel
 
-_MEMBERS, _UNITS = 4, 16  # small networks are fitted apart and averaged, which is steadier than a wide one
+_MEMBERS = 4  # small networks are fitted apart and averaged, which is steadier than a wide one
+_UNITS = 16
 _WIDTH = _MEMBERS * _UNITS
 _STRIDE = 4  # features that prediction takes at a time; the weights are padded to a multiple
-_PENALTY = 0.5
+_PENALTY = 0.2
 _BATCH = 512
-_FEWEST_DRAWS, _MOST_DRAWS = 25_000, 400_000  # at each learning rate
-_LEARNING_RATES = (3e-3, 2e-3, 1e-3, 3e-4)
-_BITS_OF_ONE, _BITS_PER_DOUBLING = np.int32(127 << 23), np.float32(1 << 23)
+_FEWEST_STEPS = 400
+_MOST_STEPS = 5000
+_LEARNING_RATE = 3e-3  # at first; it falls to 0
+_MOMENTUM = 0.9
+_SMOOTHING = 0.999
+_TINY = 1e-12  # a smaller weight is set to 0, before it becomes a denormal number and slows every product
+_BITS_OF_ONE = np.int32(127 << 23)
+_BITS_PER_DOUBLING = np.float32(1 << 23)
 
 
 class Network(NamedTuple):
@@ -30,44 +36,61 @@ class Network(NamedTuple):
 
     @classmethod
     def fit(cls, rows: Matrix, labels: NDArray[np.bool_], stakes: Values) -> "Network":
-        from joblib import Parallel, delayed
-
+        """Rows are drawn in proportion to their stakes."""
+        random = np.random.default_rng(0)
+        steps = np.clip(4 * len(rows) // _BATCH, _FEWEST_STEPS, _MOST_STEPS)
+        batches = random.choice(len(rows), (steps, _BATCH), p=stakes / stakes.sum())
         inputs = _squash(rows)
-        lows, highs = np.quantile(inputs, [0.001, 0.999], axis=0).astype(np.float32)
-        inputs = inputs.clip(lows, highs)
-        mean, spread = inputs.mean(0), inputs.std(0) + np.float32(0.01)
-        standard = (inputs - mean) / spread
-        members = Parallel(-1)(delayed(_fit_member)(standard, labels, stakes, seed) for seed in range(_MEMBERS))
-        hidden, outputs, biases, bias = zip(*members, strict=True)
-        weights = np.hstack(hidden) / spread[:, None]
-        return cls(
-            lows,
-            highs,
-            np.pad(weights, [(0, -len(weights) % _STRIDE), (0, 0)]),
-            np.hstack(biases) - mean @ weights,
-            np.vstack(outputs).ravel() / _MEMBERS,
-            np.mean(bias, axis=0),
-        )
+        sample = inputs[batches[:_FEWEST_STEPS].ravel()]
+        lows, highs = np.quantile(sample, [0.001, 0.999], axis=0).astype(np.float32)
+        mean = sample.mean(0)
+        spread = sample.std(0) + np.float32(0.01)
+        standard = (((inputs[batch].clip(lows, highs) - mean) / spread, labels[batch]) for batch in batches)
+        hidden, biases, outputs, bias = _descend(_initial_layers(rows.shape[1], random), standard, steps)
+        weights = hidden / spread[:, None]
+        padded = np.pad(weights, [(0, -len(weights) % _STRIDE), (0, 0)])
+        return cls(lows, highs, padded, biases - mean @ weights, outputs / _MEMBERS, bias.mean(keepdims=True))
 
     def predict(self, rows: Matrix) -> Values:
+        """The rows may have more features than the network was fitted on."""
         return _forward(_squash(rows), *self)
 
 
-def _fit_member(inputs: Matrix, labels: NDArray[np.bool_], stakes: Values, seed: int) -> list[Matrix]:
-    """Rows are drawn in proportion to their stakes. Returns the weights of both layers, then their biases."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
+def _initial_layers(features: int, random: np.random.Generator) -> list[Matrix]:
+    hidden = random.uniform(-1, 1, (features, _WIDTH)) * (6 / (features + _UNITS)) ** 0.5
+    outputs = random.uniform(-1, 1, _WIDTH) * (6 / _UNITS) ** 0.5
+    return [layer.astype(np.float32) for layer in (hidden, np.zeros(_WIDTH), outputs, np.zeros(_MEMBERS))]
 
-    random = np.random.default_rng(seed)
-    member = MLPClassifier((_UNITS,), alpha=_PENALTY, batch_size=_BATCH, shuffle=False, random_state=seed)
-    for rate in _LEARNING_RATES:
-        drawn = random.choice(
-            len(stakes), np.clip(2 * len(stakes), _FEWEST_DRAWS, _MOST_DRAWS), p=stakes / stakes.sum()
-        )
-        member.set_params(learning_rate_init=rate, max_iter=1, warm_start=True)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            member.fit(inputs[drawn], labels[drawn])
-    return [*member.coefs_, *member.intercepts_]
+
+def _descend(layers: list[Matrix], batches: Iterable[tuple[Matrix, NDArray[np.bool_]]], steps: int) -> list[Matrix]:
+    """Adam. All members take each step in one product, which is ten times faster than scikit-learn fits them."""
+    means = [np.zeros_like(layer) for layer in layers]
+    squares = [np.zeros_like(layer) for layer in layers]
+    for step, (inputs, labels) in enumerate(batches, 1):
+        rate = float(_LEARNING_RATE * (1 - step / steps) * (1 - _SMOOTHING**step) ** 0.5 / (1 - _MOMENTUM**step))
+        for layer, mean, square, slope in zip(layers, means, squares, _slopes(layers, inputs, labels), strict=True):
+            mean += (1 - _MOMENTUM) * (slope - mean)
+            square += (1 - _SMOOTHING) * (slope * slope - square)
+            layer -= rate * mean / (np.sqrt(square) + 1e-8)
+            layer *= np.abs(layer) > _TINY
+    return layers
+
+
+def _slopes(layers: list[Matrix], inputs: Matrix, labels: NDArray[np.bool_]) -> list[Matrix]:
+    """The gradient of the members' penalised log losses, for each layer."""
+    hidden_weights, hidden_biases, output_weights, output_biases = layers
+    membership = np.eye(_MEMBERS, dtype=np.float32).repeat(_UNITS, axis=0)
+    by_member = membership * output_weights[:, None]
+    hidden = np.maximum(inputs @ hidden_weights + hidden_biases, 0)
+    errors = (1 + np.tanh((hidden @ by_member + output_biases) / 2)) / 2 - labels[:, None]
+    hidden_errors = (errors @ by_member.T) * (hidden > 0)
+    slopes = (
+        inputs.T @ hidden_errors + _PENALTY * hidden_weights,
+        hidden_errors.sum(0),
+        (hidden.T @ errors * membership).sum(1) + _PENALTY * output_weights,
+        errors.sum(0),
+    )
+    return [slope / len(inputs) for slope in slopes]
 
 
 @kernel

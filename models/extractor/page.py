@@ -1,36 +1,40 @@
 """A parsed page: all that the classifier may look at."""
 
-from html import unescape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lpdata.models.extractor.ancestry import Nodes
+from lpdata.models.extractor.attributes import Hints
 from lpdata.models.extractor.blocks import Blocks, split_blocks
 from lpdata.models.extractor.markup import constant
+from lpdata.models.extractor.metadata import first_note, genres
 from lpdata.models.extractor.prescan import Slim
+from lpdata.models.extractor.roles import Roles, nearest_looks, own_roles
 from lpdata.models.support.text import Utf8, Words, split_words
-
-_LONGEST_NOTE = 1000  # bytes
 
 
 class Page(NamedTuple):
     blocks: Blocks
     words: Words  # of each block
-    summary: Words  # of the title, then of the description
-    hints: NDArray[np.uint32]
+    summary: Words  # of the title, of the description, and of the title element
+    hints: Hints
     hint_offsets: NDArray[np.int32]
+    traits: NDArray[Any]
+    roles: Roles  # of each element, without those that it inherits
+    looks: Nodes  # of each element: a hash of the nearest class names
+    genres: tuple[bool, bool, bool]  # whether it calls itself an article, a product and a discussion
 
     @classmethod
     def of(cls, slim: Slim) -> "Page":
-        blocks = split_blocks(slim.html)
-        notes = dict(reversed(slim.notes))
-        title = notes.get("og:title") or notes.get("title", b"")
-        description = notes.get("description") or notes.get("og:description", b"")
-        title, description = _text(title).encode(), _text(description).encode()
-        summary = Utf8(constant(title + description), np.array([0, len(title), len(title) + len(description)]))
-        return cls(blocks, split_words(blocks.texts), split_words(summary), slim.hints, slim.hint_offsets)
-
-
-def _text(note: bytes) -> str:
-    return unescape(note[:_LONGEST_NOTE].decode(errors="ignore"))
+        blocks = split_blocks(slim)
+        title = first_note(slim.notes, "og:title", "title").encode()
+        description = first_note(slim.notes, "description", "og:description").encode()
+        window_title = first_note(slim.notes, "title").encode()
+        ends = [0, len(title), len(title) + len(description), len(title) + len(description) + len(window_title)]
+        summary = split_words(Utf8(constant(title + description + window_title), np.array(ends)))
+        roles = own_roles(blocks.elements, slim.hints, slim.hint_offsets)
+        looks = nearest_looks(blocks.elements, slim.traits)
+        words = split_words(blocks.texts)
+        return cls(blocks, words, summary, slim.hints, slim.hint_offsets, slim.traits, roles, looks, genres(slim.notes))

@@ -1,15 +1,17 @@
 """One quick pass that spares the parser most of a page's bytes, and refuses what would stall it.
 
-Scripts, styles, drawings and comments go. An element's attributes become hashed hints, such as the words of
-its class, and the parser sees only their number: `<div class="post-body" ...>` becomes `<div h=17>`.
+Scripts, styles, drawings, comments and empty elements go, and formulae become TeX. An element's attributes become
+hints and traits, and the parser sees only their number: `<div class="post-body" ...>` becomes `<div h=17>`.
 """
 
-from typing import NamedTuple
+from html import escape
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lpdata.models.extractor.attributes import note_meta, read_attributes
+from lpdata.models.extractor.attributes import Hints, read_attributes
+from lpdata.models.extractor.formulae import as_tex
 from lpdata.models.extractor.markup import (
     BANG,
     BLANK,
@@ -21,15 +23,16 @@ from lpdata.models.extractor.markup import (
     constant,
     copy,
     find,
-    is_digit,
     is_letter,
     peek,
     put,
     read_tag,
+    record_type,
     skip_blanks,
     step,
 )
-from lpdata.models.extractor.metadata import NOTES
+from lpdata.models.extractor.metadata import Notes
+from lpdata.models.extractor.notes import FORMULAE, KINDS_OF_NOTE, MATHML, TITLE, read_meta, read_script_type
 from lpdata.models.extractor.refusal import Limits, Refusal
 from lpdata.models.extractor.skipping import find_end_tag, skip_comment
 from lpdata.models.extractor.tags import (
@@ -37,140 +40,308 @@ from lpdata.models.extractor.tags import (
     FORMATTING,
     INLINE,
     KINDS,
+    PICTURE,
     SELF_ENDING,
     SKIPPED,
+    STYLED,
     UNWRAPPED,
     VOID,
+    by_tag,
     tag_ids,
 )
+from lpdata.models.extractor.traits import CHANGES_TEXT, SPACED, STRUCK, TAG_FLAGS, TRAITS
 from lpdata.models.support.text import Bytes, kernel
 
-_A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _SUP, _TITLE = tag_ids("a body meta pre script style sup title")
-_HINTS, _ESCAPED_OPEN = constant(b" h="), constant(b"&lt;")
-_CARET = ord("^")
-_GROWTH = 4  # a stray `<` becomes `&lt;`
+_A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _TIME, _TITLE = tag_ids("a body meta pre script style time title")
+_NOTE_IN = by_tag({"title": TITLE, "math m:math mml:math": MATHML})
+_COUNTS_WHEN_EMPTY = by_tag({"body br hr li td th tr": True})
+_HINTS = constant(b" h=")
+_ESCAPED_OPEN = constant(b"&lt;")
+_ANONYMOUS = constant(b"</x")
+_FORMULA = 0xFF  # holds a formula's place; valid UTF-8 never has this byte
+_GROWTH = 4  # a stray `<` becomes `&lt;`, and `<s>` becomes `<x h=123456>`
 _MOST_OPEN_INLINE = 128  # of one kind; more were never closed, and are unwrapped
-_MOST_NOTES = 256
-_TITLE_NOTE = NOTES.index("title")
+_TRACKED_TAGS = 62  # the bits of an integer
+_OPENING_BYTES = 1 << 16
 _REFUSALS = ("", "too_deep", "too_many_attributes", "too_many_tags")
-_TOO_DEEP, _TOO_MANY_ATTRIBUTES, _TOO_MANY_TAGS = 1, 2, 3
+_TOO_DEEP, _TOO_MANY_ATTRIBUTES, _TOO_MANY_TAGS = range(1, 4)
+
+_STATE = record_type(
+    written=np.int64,  # bytes of the slim page
+    line_start=np.int64,  # where the last block's tag ended
+    elements=np.int64,  # that have a number
+    notes=np.int64,
+    depth=np.int64,
+    tags=np.int64,
+    bare=np.int64,  # how many of the open elements hold nothing so far
+)
+_TAG_STATE = record_type(open=np.int64, anonymous=np.int64, next_end=np.int64)  # a bit of `anonymous` for each open
+_BARE_ELEMENT = record_type(tag=np.int64, start=np.int64, line_start=np.int64, is_spaced=np.int64)
 
 
 class Slim(NamedTuple):
     """The hints of the element numbered `i` are `hints[hint_offsets[i]:hint_offsets[i + 1]]`; number 0 has none."""
 
     html: bytes
-    hints: NDArray[np.uint32]
+    hints: Hints
     hint_offsets: NDArray[np.int32]
-    notes: list[tuple[str, bytes]]  # the title and the meta tags in `attributes.NOTES`, by name
+    traits: NDArray[Any]  # by number
+    notes: Notes
+
+
+class _Output(NamedTuple):
+    slim: Bytes
+    hints: Hints
+    hint_offsets: NDArray[np.int32]
+    traits: NDArray[Any]
+    notes: NDArray[np.int32]  # the kind, start and end of each
+    by_tag: NDArray[Any]
+    bare: NDArray[Any]
 
 
 def prescan(html: bytes | memoryview, limits: Limits) -> Slim:
+    """The page must be valid UTF-8."""
+    refusal, slim = _run(html, limits)
+    if refusal:
+        raise Refusal(refusal)
+    formulae = [as_tex(kind, source.decode()) for kind, source in slim.notes if kind in FORMULAE]
+    if not formulae:
+        return slim
+    parts = slim.html.split(bytes([_FORMULA]))
+    filled = (part + escape(formula).encode() for part, formula in zip(parts, [*formulae, ""], strict=True))
+    return slim._replace(html=b"".join(filled))
+
+
+def opening_notes(payload: bytes | memoryview, limits: Limits) -> Notes:
+    """The notes at the start of a page that cannot be parsed."""
+    return _run(payload[:_OPENING_BYTES], limits)[1].notes
+
+
+def _run(html: bytes | memoryview, limits: Limits) -> tuple[str, Slim]:
     data = np.frombuffer(html, np.uint8)
     data.flags.writeable = False
-    slim = np.empty(_GROWTH * len(data) + 1, np.uint8)
-    hints, offsets = np.empty(len(data) + 1, np.uint32), np.empty(len(data) // 3 + 3, np.int32)
-    notes, unclosed = np.empty((_MOST_NOTES, 3), np.int64), np.zeros(len(KINDS), np.int64)
-    refusal, size, elements, noted = _slim(
-        data, limits.max_depth, limits.max_attributes, limits.max_tags, slim, hints, offsets, notes, unclosed
+    most_tags = len(data) // len("<a>") + 3
+    out = _Output(
+        np.empty(_GROWTH * len(data) + 64, np.uint8),
+        np.empty(len(data) + 1, np.uint32),
+        np.empty(most_tags, np.int32),
+        np.empty(min(most_tags, limits.max_tags + 3), TRAITS),
+        np.empty((most_tags // 2, 3), np.int32),
+        np.zeros(len(KINDS), _TAG_STATE),
+        np.empty(_TRACKED_TAGS, _BARE_ELEMENT),
     )
-    if refusal:
-        raise Refusal(_REFUSALS[refusal])
-    found = [(NOTES[kind], bytes(html[start:end])) for kind, start, end in notes[:noted].tolist()]
-    return Slim(slim[:size].tobytes(), hints[: offsets[elements]], offsets[: elements + 1], found)
-
-
-def opening_notes(html: bytes | memoryview) -> list[tuple[str, bytes]]:
-    """The notes at the start of a page that cannot be parsed."""
-    size = 1 << 16
-    return prescan(html[:size], Limits(size, size, size, size)).notes
+    refusal, size, elements, noted = _slim(data, limits.max_depth, limits.max_attributes, limits.max_tags, *out)
+    notes = [(KINDS_OF_NOTE[kind], bytes(html[start:end])) for kind, start, end in out.notes[:noted].tolist()]
+    offsets = out.hint_offsets[: elements + 1]
+    slim = Slim(out.slim[:size].tobytes(), out.hints[: offsets[-1]], offsets, out.traits[:elements], notes)
+    return _REFUSALS[refusal], slim
 
 
 @kernel
-def _slim(
-    html: Bytes,
-    max_depth: int,
-    max_attributes: int,
-    max_tags: int,
-    slim: Bytes,
-    hints: NDArray[np.uint32],
-    offsets: NDArray[np.int32],
-    notes: NDArray[np.int64],
-    unclosed: NDArray[np.int64],
-) -> tuple[int, int, int, int]:
-    """Fills the arrays. Returns a refusal or 0, the size of `slim`, and the counts of elements and notes."""
-    at = size = noted = depth = tags = 0
-    offsets[0] = offsets[1] = 0
-    elements = 1
-    line_start = 0  # blanks between a block's tag and another tag mean nothing
+def _slim(html: Bytes, max_depth: int, max_attributes: int, max_tags: int, *arrays: Any) -> tuple[int, int, int, int]:
+    """Fills the arrays. Returns a refusal or 0, the size of the slim page, and the counts of elements and notes."""
+    out = _Output(*arrays)
+    states = np.zeros(1, _STATE)
+    state = states[0]
+    out.hint_offsets[:2] = 0
+    _clear(out.traits[0])
+    state.elements = 1
+    refusal = _read_page(html, max_depth, max_attributes, max_tags, out, state)
+    return refusal, states[0].written, states[0].elements, states[0].notes
+
+
+@step
+def _read_page(html: Bytes, max_depth: int, max_attributes: int, max_tags: int, out: _Output, state: Any) -> int:
+    at = 0
     while at < len(html):
         if peek(html, at) != OPEN:
-            start = at
-            if not unclosed[_PRE]:
-                start = skip_blanks(html, at)
-                needless = size == 0 or slim[size - 1] == BLANK or (size == line_start and peek(html, start) == OPEN)
-                if start > at and not needless:
-                    size = put(slim, size, BLANK)
-            at = start if peek(html, start) == OPEN else find(html, OPEN, start)
-            size = copy(slim, size, html, start, at)
+            at = _copy_text(html, at, out, state)
             continue
-        closing = peek(html, at + 1) == SLASH
-        name = at + 1 + closing
-        if not is_letter(peek(html, name)):
-            if closing or peek(html, name) == BANG or peek(html, name) == QUESTION:
-                at = skip_comment(html, at)
-            else:
-                at, size = at + 1, copy(slim, size, _ESCAPED_OPEN, 0, len(_ESCAPED_OPEN))
-            continue
+        is_closing = peek(html, at + 1) == SLASH
+        name = at + 1 + is_closing
+        if is_letter(peek(html, name)):
+            at, attributes = _read_tag(html, name, is_closing, out, state)
+            if attributes > max_attributes:
+                return _TOO_MANY_ATTRIBUTES
+            if state.depth > max_depth:
+                return _TOO_DEEP
+            if state.tags > max_tags:
+                return _TOO_MANY_TAGS
+        elif is_closing or peek(html, name) == BANG or peek(html, name) == QUESTION:
+            at = skip_comment(html, at)
+        else:
+            state.written = copy(out.slim, state.written, _ESCAPED_OPEN, 0, len(_ESCAPED_OPEN))
+            state.bare = 0
+            at += 1
+    return 0
 
-        tag, name_end = read_tag(html, name)
-        kind = KINDS[tag]
-        hinted = not closing and not kind & (UNWRAPPED | SKIPPED | FORMATTING | VOID) and tag != _BODY
-        at, attributes, hint_end, linked, empty = read_attributes(html, name_end, hinted, hints, offsets[elements])
-        if attributes > max_attributes:
-            return _TOO_MANY_ATTRIBUTES, 0, 0, 0
-        if tag == _META and noted < len(notes):
-            noted += note_meta(html, name_end, notes[noted])
-        if kind & SKIPPED and not (closing or empty or unclosed[tag]):
-            end = find_end_tag(html, at, tag)
-            if tag == _TITLE and end < len(html) and noted < len(notes):
-                notes[noted, 0], notes[noted, 1], notes[noted, 2] = _TITLE_NOTE, at, end
-                noted += 1
-            if end < len(html) or tag in (_SCRIPT, _STYLE):
-                at = end
-            else:
-                unclosed[tag] = 1  # so that the rest of the page is searched only once
-        if tag == _SUP and not closing and size and is_digit(slim[size - 1]) and not is_letter(peek(html, at)):
-            size = put(slim, size, _CARET)  # or ten cubed would read 103
-        if kind & (UNWRAPPED | SKIPPED) or (kind & INLINE and empty) or (tag == _A and not (closing or linked)):
-            continue
 
-        if not kind & (VOID | SELF_ENDING):
-            if not closing and kind & INLINE and unclosed[tag] >= _MOST_OPEN_INLINE:
-                continue
-            change = -min(unclosed[tag], 1) if closing else 1
-            unclosed[tag] += change
-            depth += change
-        tags += not closing
-        if depth > max_depth or tags > max_tags:
-            return _TOO_DEEP if depth > max_depth else _TOO_MANY_TAGS, 0, 0, 0
+@step
+def _copy_text(html: Bytes, at: int, out: _Output, state: Any) -> int:
+    start = at
+    if not out.by_tag[_PRE].open:
+        start = skip_blanks(html, at)
+        if start > at and (state.written != state.line_start or peek(html, start) != OPEN):
+            _put_blank(out, state)
+    if peek(html, start) == OPEN:
+        return start
+    end = find(html, OPEN, start)
+    state.written = copy(out.slim, state.written, html, start, end)
+    state.bare = 0
+    return end
 
-        if kind & BLOCK and size > 1 and slim[size - 1] == BLANK and slim[size - 2] == CLOSE and not unclosed[_PRE]:
-            size -= 1
-        size = copy(slim, size, html, name - 1 - closing, name_end)
-        if hint_end > offsets[elements]:
-            size = _put_number(slim, copy(slim, size, _HINTS, 0, len(_HINTS)), elements)
-            elements += 1
-            offsets[elements] = hint_end
-        size = put(slim, size, CLOSE)
-        if kind & BLOCK:
-            line_start = size
-    return 0, size, elements, noted
+
+@step
+def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any) -> tuple[int, int]:
+    """Returns where to go on reading, and the tag's number of attributes."""
+    tag, name_end = read_tag(html, name)
+    kind = KINDS[tag]
+    is_hinted = not is_closing and not kind & (UNWRAPPED | SKIPPED | FORMATTING | VOID) and tag != _BODY
+    is_styled = is_hinted or (not is_closing and kind & STYLED != 0)
+    traits = out.traits[state.elements]
+    _clear(traits)
+    at, attributes, hint_end, is_linked, is_empty = read_attributes(
+        html, name_end, is_styled, traits, is_hinted, out.hints, out.hint_offsets[state.elements]
+    )
+    if tag in (_META, _TIME) and not is_closing:
+        note, start, end = read_meta(html, name_end)
+        _add_note(out, state, note, start, end)
+    if kind & PICTURE and state.written != state.line_start:
+        _put_blank(out, state)
+    if kind & SKIPPED:
+        return at if is_closing or is_empty else _skip(html, tag, name, name_end, at, out, state), attributes
+    if (kind & (INLINE | STYLED) and is_empty) or (tag == _A and not (is_closing or is_linked)):
+        return at, attributes
+
+    if kind & STYLED:
+        if not is_closing and (not TAG_FLAGS[tag] & STRUCK or _next_end(html, tag, at, out) < len(html)):
+            traits.bits |= TAG_FLAGS[tag]  # an `<S>` that never closes marks a column in an old filing
+        if _is_anonymous(out.by_tag[tag], is_closing, traits.bits):
+            _write_tag(_ANONYMOUS[2:], 0, is_closing, True, hint_end, out, state)
+            return at, attributes
+    if not kind & UNWRAPPED:
+        is_numbered = is_hinted and (hint_end > out.hint_offsets[state.elements] or not _is_clear(traits))
+        _write_tag(html[name:name_end], tag, is_closing, is_numbered, hint_end, out, state)
+    return at, attributes
+
+
+@step
+def _skip(html: Bytes, tag: int, name: int, name_end: int, at: int, out: _Output, state: Any) -> int:
+    """Passes over an element's content, and makes a note of it if it is wanted."""
+    end = _next_end(html, tag, at, out)
+    if end == len(html):
+        return end if tag in (_SCRIPT, _STYLE) else at
+    note = read_script_type(html, name_end) if tag == _SCRIPT else _NOTE_IN[tag]
+    _add_note(out, state, note, name - 1 if note == MATHML else at, end)
+    if note >= MATHML:
+        state.written = put(out.slim, state.written, _FORMULA)
+        state.bare = 0
+    return end
+
+
+@step
+def _next_end(html: Bytes, tag: int, at: int, out: _Output) -> int:
+    """The answer is remembered, so that the page is searched only once for each tag."""
+    if out.by_tag[tag].next_end < at:
+        out.by_tag[tag].next_end = find_end_tag(html, min(at, len(html)), tag)
+    return int(out.by_tag[tag].next_end)
+
+
+@step
+def _is_anonymous(tags: Any, is_closing: bool, flags: int) -> bool:
+    """Whether this tag, or the start tag that it closes, changes how the text reads."""
+    if is_closing:
+        was_anonymous = tags.anonymous & 1 != 0
+        tags.anonymous >>= 1
+        return bool(was_anonymous)
+    is_anonymous = flags & CHANGES_TEXT != 0
+    tags.anonymous = (tags.anonymous << 1 | is_anonymous) & (1 << _TRACKED_TAGS) - 1
+    return is_anonymous
+
+
+@step
+def _write_tag(
+    name: Bytes, tag: int, is_closing: bool, is_numbered: bool, hint_end: int, out: _Output, state: Any
+) -> None:
+    kind = KINDS[tag]
+    if not kind & (VOID | SELF_ENDING):
+        if not is_closing and kind & INLINE and out.by_tag[tag].open >= _MOST_OPEN_INLINE:
+            return
+        change = -min(out.by_tag[tag].open, 1) if is_closing else 1
+        out.by_tag[tag].open += change
+        state.depth += change
+    state.tags += not is_closing
+    if is_closing and state.bare and out.bare[state.bare - 1].tag == tag and _take_back(out, state):
+        return
+
+    slim = out.slim
+    size = state.written
+    if kind & BLOCK and size > 1 and slim[size - 1] == BLANK and slim[size - 2] == CLOSE and not out.by_tag[_PRE].open:
+        size -= 1
+    if is_closing or _COUNTS_WHEN_EMPTY[tag] or state.bare == len(out.bare):
+        state.bare = 0
+    else:
+        element = out.bare[state.bare]
+        element.tag = tag
+        element.start = size
+        element.line_start = state.line_start
+        element.is_spaced = out.traits[state.elements].bits & SPACED
+        state.bare += 1
+    size = copy(slim, size, _ANONYMOUS, 0, 1 + is_closing)
+    size = copy(slim, size, name, 0, len(name))
+    if is_numbered and not is_closing:
+        size = copy(slim, size, _HINTS, 0, len(_HINTS))
+        size = _put_number(slim, size, state.elements)
+        state.elements += 1
+        out.hint_offsets[state.elements] = hint_end
+    state.written = put(slim, size, CLOSE)
+    if kind & BLOCK:
+        state.line_start = state.written
+
+
+@step
+def _take_back(out: _Output, state: Any) -> bool:
+    """Removes the last start tag, whose element has turned out empty, unless it ends a line."""
+    element = out.bare[state.bare - 1]
+    if KINDS[element.tag] & BLOCK and element.start != element.line_start:
+        return False
+    had_blank = out.slim[state.written - 1] == BLANK
+    state.written = element.start
+    state.line_start = element.line_start
+    state.bare -= 1
+    if (had_blank or element.is_spaced) and state.written != state.line_start:
+        _put_blank(out, state)
+    return True
+
+
+@step
+def _put_blank(out: _Output, state: Any) -> None:
+    if state.written and out.slim[state.written - 1] != BLANK:
+        state.written = put(out.slim, state.written, BLANK)
+
+
+@step
+def _add_note(out: _Output, state: Any, kind: int, start: int, end: int) -> None:
+    if kind:
+        out.notes[state.notes, 0] = kind
+        out.notes[state.notes, 1] = start
+        out.notes[state.notes, 2] = end
+        state.notes += 1
+
+
+@step
+def _clear(traits: Any) -> None:
+    traits.bits = traits.look = traits.number = traits.columns = traits.rows = 0
+
+
+@step
+def _is_clear(traits: Any) -> bool:
+    return bool(not traits.bits and traits.columns <= 1 and traits.rows <= 1)
 
 
 @step
 def _put_number(target: Bytes, at: int, number: int) -> int:
-    """In decimal, with the last digit first."""
+    """Writes it in decimal, with the last digit first."""
     while number:
         at = put(target, at, ZERO + number % 10)
         number //= 10

@@ -1,6 +1,11 @@
 """What each HTML element means to the scanners, in tables that kernels can index."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from numpy.typing import NDArray
+
+NameTable = NDArray[np.int64]
 
 BLOCK = 1  # starts a line
 INLINE = 2  # stays in the line; so does any element that is not listed
@@ -9,26 +14,35 @@ SKIPPED = 8  # dropped with its content
 VOID = 16
 SELF_ENDING = 32  # the next of its kind ends it, so it adds nothing to the depth
 FORMATTING = 64  # a parser reopens these in each later paragraph, without bound unless they look alike
+STYLED = 128  # becomes an anonymous element if its attributes change how its text reads
+PICTURE = 256  # takes up room in the line, so it parts the words on either side
 
-_KINDS = {
-    BLOCK: "address article aside blockquote center details dialog dir div dl fieldset figcaption figure footer form "
-    "header hgroup legend main menu nav noscript ol pre section summary table ul",
-    BLOCK | SELF_ENDING: "body caption dd dt h1 h2 h3 h4 h5 h6 li p td th tr",
-    BLOCK | VOID: "br hr",
-    INLINE: "cite label span time",
-    INLINE | SELF_ENDING: "a button",
-    INLINE | FORMATTING: "b em small strong",
-    UNWRAPPED: "abbr area base basefont bgsound big code col colgroup embed font frame frameset head html i image img "
-    "input keygen link listing mark marquee math meta nobr noframes param picture plaintext ruby s source strike sub "
-    "sup tbody tfoot thead track tt u wbr xmp",
-    SKIPPED: "annotation audio canvas datalist iframe noembed rp rt script select style svg template textarea title "
-    "video",
-}
-NAMES = ("", *(name for names in _KINDS.values() for name in names.split()))
-UNKNOWN = 0
-KINDS = np.array([INLINE, *(kind for kind, names in _KINDS.items() for _ in names.split())], np.int64)
+# A model knows an element by its position here, so new elements go at the end.
+_KINDS = (
+    (BLOCK, "address article aside blockquote center details dialog dir div dl fieldset figcaption figure footer form"),
+    (BLOCK, "header hgroup legend main menu nav noscript ol pre section summary table ul"),
+    (BLOCK | SELF_ENDING, "body caption dd dt h1 h2 h3 h4 h5 h6 li p td th tr"),
+    (BLOCK | VOID, "br hr"),
+    (INLINE, "cite label span time"),
+    (INLINE | SELF_ENDING, "a button"),
+    (INLINE | FORMATTING | STYLED, "b em small strong"),
+    (UNWRAPPED | STYLED, "abbr big code font i mark nobr s strike tt u"),
+    (UNWRAPPED, "area base basefont bgsound col colgroup frame frameset head html keygen link listing marquee meta"),
+    (UNWRAPPED, "noframes param picture plaintext source track wbr xmp"),
+    (UNWRAPPED | PICTURE, "embed image img input"),
+    (SKIPPED, "datalist ix:header noembed script style template title"),
+    (SKIPPED | PICTURE, "audio canvas iframe select svg textarea video"),
+    (SKIPPED, "math m:math mml:math"),
+    (SELF_ENDING, "tbody tfoot thead"),
+    (INLINE, "del ruby sub sup"),
+    (INLINE | SELF_ENDING, "rp rt"),
+)
+NAMES = ("", *(name for _, names in _KINDS for name in names.split()))
+KINDS = np.array([INLINE, *(kind for kind, names in _KINDS for _ in names.split())], np.int64)
 
-NAME_MULTIPLIER, NAME_MASK, LOWER_CASE = 131, 2**48 - 1, 0x20
+NAME_MULTIPLIER = 131
+NAME_MASK = 2**48 - 1
+LOWER_CASE = 0x20
 TABLE_SIZE = 1024
 
 
@@ -40,18 +54,36 @@ def name_hash(name: str) -> int:
     return state
 
 
+def name_hashes(names: str) -> tuple[int, ...]:
+    return tuple(map(name_hash, names.split()))
+
+
 def tag_ids(names: str) -> tuple[int, ...]:
     return tuple(map(NAMES.index, names.split()))
 
 
-def _open_addressed() -> np.ndarray:
+def by_tag(values: Mapping[str, int]) -> NDArray[np.int64]:
+    """An array with a value for each tag's id. Each key lists some tags, and the other tags get 0."""
+    array = np.zeros(len(NAMES), np.int64)
+    for names, value in values.items():
+        array[list(tag_ids(names))] = value
+    return array
+
+
+def hash_table(values: Mapping[int, int]) -> NameTable:
+    """An open-addressed table from hashes to values, for `markup.look_up`."""
     table = np.zeros((TABLE_SIZE, 2), np.int64)
-    for tag, name in enumerate(NAMES[1:], 1):
-        slot = name_hash(name) % TABLE_SIZE
+    for key, value in values.items():
+        slot = key % TABLE_SIZE
         while table[slot, 0]:
             slot = (slot + 1) % TABLE_SIZE
-        table[slot] = name_hash(name), tag
+        table[slot] = key, value
     return table
 
 
-TAG_BY_HASH = _open_addressed()
+def name_table(values: Mapping[str, int]) -> NameTable:
+    """Each key lists the names that share a value."""
+    return hash_table({key: value for names, value in values.items() for key in name_hashes(names)})
+
+
+TAG_BY_HASH = name_table({name: tag for tag, name in enumerate(NAMES)})

@@ -15,7 +15,8 @@ from lpdata.models.extractor.examples import Example, read_examples
 from lpdata.models.extractor.features import Matrix
 from lpdata.models.extractor.labels import word_f1
 from lpdata.models.extractor.linear import fit_weights
-from lpdata.models.extractor.model import Extractor, chosen_text
+from lpdata.models.extractor.main_text import write_main_text
+from lpdata.models.extractor.model import Extractor
 from lpdata.models.extractor.network import Network
 from lpdata.models.extractor.refusal import Limits
 from lpdata.models.support.datasets import read_rows
@@ -30,21 +31,24 @@ def train(files: Iterable[Path], folder: Path, limits: Limits) -> dict[str, Any]
     """Each row has `html`, `gold` and perhaps `url` and `kind`. Returns the held-out figures."""
     pages, unusable = read_examples(read_rows(files, ["html", "gold"], ["url", "kind"]), limits)
     model, scores = fit(pages)
-    kinds = np.array([page.kind for page in pages])
-    by_kind = {kind: round(fmean(compress(scores, kinds == kind)), 3) for kind in np.unique(kinds).tolist()}
     figures = {
         "pages": len(pages),
         "sites": len({page.site for page in pages}),
         "unusable": unusable,
-        "word_f1": by_kind,
+        "word_f1": _means([page.kind for page in pages], scores),
     }
     model.save(folder, held_out=figures)
     return figures
 
 
+def _means(kinds: Sequence[str], scores: Sequence[float]) -> dict[str, float]:
+    return {kind: round(fmean(compress(scores, np.equal(kinds, kind))), 3) for kind in sorted(set(kinds))}
+
+
 def fit(pages: Sequence[Example]) -> tuple[Extractor, list[float]]:
     """The model, and each page's word F1 while its site was held out."""
-    if (sites := len({page.site for page in pages})) < _LEAST_SITES:
+    sites = len({page.site for page in pages})
+    if sites < _LEAST_SITES:
         raise InputError(f"pages that hold their gold text come from {sites} sites, and training needs {_LEAST_SITES}")
     bare = [page.bare() for page in pages]
     examples = [*pages, *bare, *(page.trimmed(links) for page, links in zip(bare, cycle(_LINKS_LEFT)))]
@@ -55,7 +59,7 @@ def fit(pages: Sequence[Example]) -> tuple[Extractor, list[float]]:
         for fold in np.unique(fold_of)
     }
     scores = [
-        word_f1(chosen_text(page.page, networks[fold].predict(features)), page.gold)
+        word_f1(write_main_text(page.page, networks[fold].predict(features)).text, page.gold)
         for page, features, fold in zip(pages, rows, fold_of, strict=False)
     ]
     return Extractor(fit_weights(examples), _fit_network(examples, rows)), scores

@@ -11,7 +11,7 @@ from lpdata.pipeline.config.settings import load_config
 
 
 def main(data: Path) -> None:
-    files = sorted((data / "pages").glob("train-*.parquet"))
+    files = sorted((data / "pages").rglob("train*.parquet"))
     typer.echo(json.dumps(train(files, BUNDLED / "extractor", load_config().extract.limits)))
 
 

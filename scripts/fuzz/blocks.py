@@ -16,30 +16,46 @@ SEEDS = (
     "<div class='aB c-d' hidden><h1>금리</h1><p>10<sup>3</sup> &lt; <a href=/>x</a><a href=/>y</a>&nbsp;<b>z<br/>",
     "<ul><li>a<ol><li><pre>\n b\n\n</pre></ol></ul><table><tr><th>c<td>d<p>e</p><tr><td><table><td>f</table></table>",
     "<svg><title>t</title></svg><span>ab</span><span>Cd</span><select><option>o</select>\u200b\xad\u3000😀<?x?></ >",
+    "<ol start=3 reversed><li>a<del>1</del><i hidden>2</i><sub>x</sub></ol><math><mfrac><mn>1</mn><mi>x</mi></math>",
 )
 
-# What the scanner adds (bullets and cell dividers) or removes (space, controls and invisible characters).
-_LAYOUT = re.compile(r"[-|\x00-\x20\x7f-\xa0\xad\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]")
+# What the scanner adds (cell dividers and the marks of runs) or removes (space, controls and invisible characters).
+_LAYOUT = re.compile(r"[|\x00-\x20\x7f-\xa0\xad\u034f\u061c\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufeff]")
 
 
 def check(data: bytes) -> None:
-    """The blocks hold the parser's text, in order, and every reference between the tables is in range."""
-    from lpdata.models.extractor.blocks import ELEMENT, HINTS, HOLDER, PARENT, split_blocks
+    """The blocks hold the parser's visible text in order, every reference is in range, and the Markdown is clean."""
+    import numpy as np
+
+    from lpdata.models.extractor.blocks import ELEMENT, HINTS, HOLDER, PARENT
+    from lpdata.models.extractor.main_text import write_main_text
+    from lpdata.models.extractor.page import Page
     from lpdata.models.extractor.prescan import prescan
     from lpdata.models.extractor.refusal import Limits, Refusal
+    from lpdata.models.extractor.traits import HIDDEN, HIDDEN_BY_CLASS, STRUCK, UNSIZED
 
     try:
         slim = prescan(data.decode(errors="ignore").encode(), Limits(1 << 20, 100, 100, 10_000))
     except Refusal:
         return
-    texts, facts, elements = split_blocks(slim.html)
+    page = Page.of(slim)
+    texts, facts, elements = page.blocks
     lines = texts.to_arrow().to_pylist()
     assert all(line.endswith("\n") and line.strip(" \t\n") for line in lines)
     body = LexborHTMLParser(slim.html).body
-    assert body and _LAYOUT.sub("", "".join(lines)) == _LAYOUT.sub("", body.text())
+    assert body
+    found = _LAYOUT.sub("", "".join(lines))
+    parsed = _LAYOUT.sub("", body.text())
+    if (slim.traits["bits"] & (HIDDEN | HIDDEN_BY_CLASS | STRUCK | UNSIZED)).any() or body.css("del, dialog, rp, rt"):
+        remaining = iter(parsed)
+        assert all(character in remaining for character in found)
+    else:
+        assert found == parsed
     assert all(parent < element for element, parent in enumerate(elements[1:, PARENT], 1))
     assert (facts[:, HOLDER] <= facts[:, ELEMENT]).all() and (facts[:, ELEMENT] < len(elements)).all()
     assert (elements[:, HINTS] < len(slim.hint_offsets) - 1).all()
+    for probabilities in (np.ones(len(facts)), np.arange(len(facts)) % 3 / 2):
+        assert not re.search("[\x00-\x08]", write_main_text(page, probabilities).text)
 
 
 def main() -> None:
@@ -53,8 +69,7 @@ def main() -> None:
         patch("numba.njit", lambda **_: as_written),
         atheris.instrument_imports(include=["lpdata.models.extractor"]),
     ):
-        import lpdata.models.extractor.blocks
-        import lpdata.models.extractor.prescan  # noqa: F401
+        import lpdata.models.extractor.main_text  # noqa: F401
     with TemporaryDirectory() as seeds:
         for number, seed in enumerate(SEEDS):
             Path(seeds, str(number)).write_bytes(seed.encode())

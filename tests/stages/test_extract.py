@@ -41,7 +41,7 @@ def test_an_old_table_layout():
 def test_a_document_without_navigation_stays_whole():
     clauses = [f"{number}. {text}" for number, text in enumerate(ENGLISH * 3)]
     html = f"<center>Schedule A</center>{paragraphs(clauses)}<table><tr><td>Fee<td>0.18%</table>{paragraphs(ENGLISH)}"
-    assert texts(extract(html)) == ["\n".join(["Schedule A", *clauses, "Fee | 0.18%", *ENGLISH])]
+    assert texts(extract(html)) == ["\n".join(["Schedule A", *clauses, "| Fee | 0.18% |", *ENGLISH])]
 
 
 def test_a_pages_text_is_composed_and_a_rows_text_is_kept():

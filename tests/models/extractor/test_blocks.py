@@ -8,15 +8,18 @@ from lpdata.models.extractor.prescan import prescan
 from lpdata.models.extractor.refusal import Refusal
 from lpdata.models.extractor.tags import NAMES
 from scripts.fuzz.blocks import SEEDS, check
-from tests.page_kit import LIMITS, lines_of, parse
+from tests.page_kit import LIMITS, lines_of, markdown_of, parse
 
 SHAPES = {
     "paragraphs": ("<P>one\n  two</P><div>three<br>four</div>", ["one two", "three", "four"]),
     "inline tags": ("<p>un<b>break</b>able <a href=/>link</a>.", ["unbreakable link."]),
     "lists": ("<ul><li>a<ul><li><p>b</p></li></ul><li>c</ul>", ["- a", "  - b", "- c"]),
-    "data table": ("<table><tr><th>Year<th>Rate<th>Fee<tr><td>2024<td><td>3%", ["Year | Rate | Fee", "2024 | | 3%"]),
+    "data table": (
+        "<table><tr><th>Year<th>Rate<th>Fee<tr><td>2024<td><td>3%",
+        ["| Year | Rate | Fee |", "| --- | --- | --- |", "| 2024 |  | 3% |"],
+    ),
     "layout table": (f"<table><tr><td>menu<td>{'x' * 500}<br>end</table>", ["menu", "x" * 500, "end"]),
-    "preformatted": ("<pre>\nif a:\n    b &lt; 1\n</pre>", ["if a:\n    b < 1"]),
+    "preformatted": ("<pre>\nif a:\n    b &lt; 1\n</pre>", ["if a:", "    b < 1"]),
     "references": ("<p>R&amp;D &pound;5&nbsp;m &#xD800; 1 < 2", ["R&D £5 m \ufffd 1 < 2"]),
     "invisible": ("<p>co\xadop\u200berate\u3000now<p>\u200b", ["cooperate now"]),
     "powers": ("<p>10<sup>3</sup> cells on the 4<sup>th</sup>", ["10^3 cells on the 4th"]),
@@ -36,7 +39,7 @@ SHAPES = {
 
 @pytest.mark.parametrize(("html", "lines"), SHAPES.values(), ids=SHAPES)
 def test_text_keeps_its_shape(html, lines):
-    assert lines_of(html) == lines
+    assert markdown_of(html).split("\n") == lines
 
 
 def test_class_names_give_the_same_hints_in_any_style():
@@ -71,6 +74,7 @@ pieces = st.one_of(
     tags.map("<{}>".format),
     tags.map("</{}>".format),
     tags.map("<{} class='a bC' href=/>".format),
+    st.builds("<{} {}>".format, tags, st.sampled_from(["hidden", "colspan=3 rowspan=2", "start=-1 type=i", "href=#a"])),
     st.sampled_from(["<", ">", "</", "<!--", "-->", "&", "&nbsp;", '"', " ", "\n", "\x00", *SEEDS]),
     st.text(max_size=8),
 )

@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,11 +34,18 @@ def test_a_trained_model_serves_an_unseen_site(tmp_path):
     figures = json.loads(result.stdout)
     assert figures["unusable"] == {"gold_not_in_page": 1}
     assert figures["word_f1"]["all"] > 0.95
-    assert Extractor.load(tmp_path / "model").main_text(parse(page(99)["html"])) == page(99)["gold"]
+    assert Extractor.load(tmp_path / "model").main_text(parse(page(99)["html"])).text == page(99)["gold"]
 
     (tmp_path / "model/weights.npz").write_bytes(b"PK\x03\x04")
     with pytest.raises(InputError, match="cannot be read"):
         Extractor.load(tmp_path / "model")
+
+
+def test_a_model_that_version_0_1_trained_still_serves():
+    """The fixture is what `lpdata train extractor` 0.1 made of `page(0)` to `page(39)`."""
+    model = Extractor.load(Path(__file__).parent / "format-1")
+    for site in range(95, 100):
+        assert model.main_text(parse(page(site)["html"])).text == page(site)["gold"]
 
 
 @pytest.mark.parametrize(

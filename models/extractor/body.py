@@ -1,0 +1,165 @@
+"""From the classifier's verdicts to the body of the page.
+
+The classifier only says where the main text is. It is often wrong about a single row, clause or footnote, and a gap
+there does harm, so the page's structure decides the rest.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpdata.models.extractor.ancestry import Nodes, Values, sum_of_descendants
+from lpdata.models.extractor.blocks import (
+    ELEMENT,
+    HEADING,
+    HINTS,
+    HOLDER,
+    ITEM,
+    LINKED,
+    LINKED_IN_PAGE,
+    PARENT,
+    ROW,
+    Table,
+)
+from lpdata.models.extractor.growth import View, grow
+from lpdata.models.extractor.hashing import first_equal
+from lpdata.models.extractor.lines import START_RAISED
+from lpdata.models.extractor.markup import find, is_digit, step
+from lpdata.models.extractor.page import Page
+from lpdata.models.extractor.roles import COMMENTS, DIALOG, FURNITURE, NOTES, REFERENCES, Roles, inherit_roles
+from lpdata.models.extractor.seeds import Mask, choose_seeds, is_forum
+from lpdata.models.support.text import NO_WORD, Bytes, Offsets, extend_hash, kernel
+
+_OPEN_BRACKET = ord("[")
+_LONGEST_MARK = 8  # bytes of a link to a footnote, or back from it
+_LEAST_NOTE = 20  # bytes
+_MOST_LINKS_IN_DATA = 0.3
+_LEAST_OF_LINKED_TABLE = 0.3
+_LEAST_COPY = 100  # bytes
+_HASHED_BYTES = 24
+
+
+def choose_body(page: Page, probabilities: Values, headline: int) -> Mask:
+    """Which blocks belong to the body. The page must have a block."""
+    texts, facts, elements = page.blocks
+    is_article, is_product, is_discussion = page.genres
+    is_shop = is_product and not is_article
+    return _choose(
+        *texts, facts, elements, page.traits, page.roles, page.looks, probabilities, headline, is_discussion, is_shop
+    )
+
+
+@kernel
+def _choose(
+    text: Bytes,
+    offsets: Offsets,
+    facts: Table,
+    elements: Table,
+    traits: NDArray[Any],
+    own_roles: Roles,
+    looks: Nodes,
+    probabilities: Values,
+    headline: int,
+    is_discussion: bool,
+    is_shop: bool,
+) -> Mask:
+    parents = elements[:, PARENT].copy()
+    holders = facts[:, HOLDER].copy()
+    deepest = facts[:, ELEMENT].copy()
+    sizes = (offsets[1:] - offsets[:-1]).astype(np.float64)
+    links = (facts[:, LINKED] - facts[:, LINKED_IN_PAGE]).astype(np.float64)
+    likely = sum_of_descendants(parents, deepest, sizes * probabilities)
+    roles = inherit_roles(own_roles, parents, likely, np.int64(holders[headline]) if headline >= 0 else 0)[deepest]
+    is_discussion = is_discussion or is_forum(probabilities, sizes, roles, looks[holders], facts[:, HEADING] != 0)
+    if is_discussion:
+        roles &= ~COMMENTS
+    chosen = choose_seeds(probabilities, sizes, roles)
+    view = View(text, offsets, facts, elements, traits, parents, holders, sizes, links, roles, probabilities)
+    grow(view, chosen, headline, is_discussion or is_shop)
+    _add_footnotes(view, chosen)
+    _keep_tables_whole(view, chosen)
+    _drop_second_copies(view, chosen)
+    return chosen
+
+
+@step
+def _add_footnotes(view: View, chosen: Mask) -> None:
+    """A footnote is known by its class names, or by opening with a mark after a text that has marks."""
+    has_begun = False
+    has_marks = False
+    for block in range(len(chosen)):
+        text = view.text[view.offsets[block] : view.offsets[block + 1]]
+        role = view.roles[block]
+        has_short_link = 0 < view.facts[block, LINKED_IN_PAGE] <= _LONGEST_MARK
+        if chosen[block]:
+            has_begun = True
+            has_marks = has_marks or has_short_link or find(text, START_RAISED, 1) < len(text)
+        elif role & (COMMENTS | DIALOG):
+            continue
+        elif role & NOTES:
+            chosen[block] = has_marks or (has_begun and not role & FURNITURE)
+        elif has_marks and len(text) > _LEAST_NOTE and not role & REFERENCES:
+            is_numbered = is_digit(text[0]) or text[0] == _OPEN_BRACKET or view.facts[block, ITEM] != 0
+            chosen[block] = text[0] == START_RAISED or (has_short_link and is_numbered and not role & FURNITURE)
+
+
+@kernel
+def _keep_tables_whole(view: View, chosen: Mask) -> None:
+    """One row is enough to keep a table of data. A table of links needs more."""
+    rows = np.flatnonzero(view.facts[:, ROW])
+    kept = np.zeros(len(view.parents))
+    sizes = np.zeros(len(view.parents))
+    links = np.zeros(len(view.parents))
+    for row in rows:
+        table = view.parents[view.parents[view.facts[row, ROW]]]
+        kept[table] += view.sizes[row] * chosen[row]
+        sizes[table] += view.sizes[row]
+        links[table] += view.links[row]
+    for row in rows:
+        table = view.parents[view.parents[view.facts[row, ROW]]]
+        is_data = links[table] < _MOST_LINKS_IN_DATA * sizes[table]
+        chosen[row] = kept[table] > (0 if is_data else _LEAST_OF_LINKED_TABLE * sizes[table])
+
+
+@kernel
+def _drop_second_copies(view: View, chosen: Mask) -> None:
+    """A page may hold its text once for wide screens and again, at once, for narrow ones."""
+    blocks = np.flatnonzero(chosen)
+    hashes = np.empty(len(blocks), np.uint64)
+    for at, block in enumerate(blocks):
+        state = extend_hash(NO_WORD, view.sizes[block])
+        for byte in view.text[view.offsets[block] : view.offsets[block + 1]][:_HASHED_BYTES]:
+            state = extend_hash(state, byte)
+        hashes[at] = state
+    originals = first_equal(hashes)
+    at = 0
+    while at < len(blocks):
+        count = at - originals[at]
+        same = 0
+        while same < count and at + same < len(blocks) and _is_copy(view, blocks[at + same], blocks[at + same - count]):
+            same += 1
+        copy = blocks[at : at + same]
+        if same and same == count and view.sizes[copy].sum() >= _LEAST_COPY:
+            chosen[copy] = False
+        at += max(same, 1)
+
+
+@step
+def _is_copy(view: View, block: int, original: int) -> bool:
+    """Rows of one table, items of one list and paragraphs side by side are repeated on purpose."""
+    if view.sizes[block] != view.sizes[original]:
+        return False
+    if view.parents[view.holders[block]] == view.parents[view.holders[original]]:
+        has_other_class = view.facts[block, ROW] == 0 and _look(view, block) != _look(view, original)
+        if not has_other_class:
+            return False
+    for offset in range(int(view.sizes[block])):
+        if view.text[view.offsets[block] + offset] != view.text[view.offsets[original] + offset]:
+            return False
+    return True
+
+
+@step
+def _look(view: View, block: int) -> int:
+    return int(view.traits[view.elements[view.holders[block], HINTS]].look)

@@ -1,0 +1,72 @@
+"""What the prescan sets aside for Python to read: meta tags, the title, JSON-LD and formulae."""
+
+from lpdata.models.extractor.markup import (
+    BLANK,
+    CLOSE,
+    END,
+    SLASH,
+    look_up,
+    peek,
+    read_name,
+    read_value,
+    skip_blanks,
+    step,
+)
+from lpdata.models.extractor.metadata import NOTES
+from lpdata.models.extractor.tags import name_hashes, name_table
+from lpdata.models.support.text import Bytes
+
+FORMULAE = ("mathml", "tex", "display tex")
+KINDS_OF_NOTE = ("", *NOTES, *FORMULAE)
+TITLE, JSON, MATHML, TEX, DISPLAY_TEX = map(KINDS_OF_NOTE.index, ("title", "json", *FORMULAE))
+
+_META_NOTES = name_table({name: KINDS_OF_NOTE.index(name) for name in NOTES})
+_NAMING = name_hashes("name property http-equiv itemprop")
+_CONTENTS = name_hashes("content datetime")
+_TYPE, _PUBDATE, _MATH, _APPLICATION, _LINKED_DATA = name_hashes("type pubdate math application ld+json")
+
+
+@step
+def read_meta(html: Bytes, at: int) -> tuple[int, int, int]:
+    """The kind of note that a `meta` or `time` tag holds, or 0, and where the note starts and ends."""
+    kind = 0
+    content_start = 0
+    content_end = 0
+    while True:
+        name, start, end, at = _next_attribute(html, at)
+        if not name:
+            return kind if content_end else 0, content_start, content_end
+        if name in _CONTENTS:
+            content_start = start
+            content_end = end
+        elif name in _NAMING:
+            kind = kind or look_up(_META_NOTES, read_name(html[:end], skip_blanks(html, start))[0])
+        elif name == _PUBDATE:
+            kind = look_up(_META_NOTES, name)
+
+
+@step
+def read_script_type(html: Bytes, at: int) -> int:
+    """The kind of note that a script holds, or 0."""
+    while True:
+        name, start, end, at = _next_attribute(html, at)
+        if not name:
+            return 0
+        if name == _TYPE:
+            family, slash = read_name(html[:end], start)
+            if family == _MATH:
+                return DISPLAY_TEX if end - slash > len("/tex; ") else TEX
+            is_json = family == _APPLICATION and read_name(html[:end], slash + 1)[0] == _LINKED_DATA
+            return JSON if is_json else 0
+
+
+@step
+def _next_attribute(html: Bytes, at: int) -> tuple[int, int, int, int]:
+    """The hash of its name, or 0 at the tag's end; where its value starts and ends; and where it ends."""
+    while 0 <= peek(html, at) <= BLANK or peek(html, at) == SLASH:
+        at += 1
+    if peek(html, at) == CLOSE or peek(html, at) == END:
+        return 0, at, at, at
+    name, at = read_name(html, at)
+    start, end, at = read_value(html, at)
+    return name, start, end, at

@@ -1,0 +1,137 @@
+"""The text says what the page says: whole pages, through the bundled model."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.page_kit import ENGLISH, KOREAN, MENU, extracted, paragraphs
+
+FOLDER = Path(__file__).parent / "fidelity"
+CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_text("utf-8").splitlines()]
+REMARKS = (
+    "I moved all of my savings into gold last year and have never slept better, whatever these trustees may say.",
+    "My brother worked for a fund like this one, and he told me that nobody there reads the accounts at all.",
+)
+CONSENT = "We and our partners store small files on your device to measure advertising and to build a profile of you."
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["file"] for case in CASES])
+def test_a_known_fault_stays_mended(case):
+    text = extracted((FOLDER / case["file"]).read_bytes()).text
+    assert [pattern for pattern in case["contains"] if not re.search(pattern, text)] == []
+    assert [pattern for pattern in case["lacks"] if re.search(pattern, text)] == []
+
+
+def article(inside="", end="", after="", head=""):
+    text = f"{paragraphs(ENGLISH[:2])}{inside}{paragraphs(ENGLISH[2:])}{end}"
+    return (
+        f"<title>The fund sells bonds | Harbour</title>{head}<h1><a href=/>Harbour</a></h1><nav><ul>{MENU}</ul></nav>"
+        f"<main><h2>The fund sells bonds</h2><div class=story>{text}</div>{after}</main>"
+        "<footer><a href=/terms>Terms</a> <a href=/privacy>Privacy</a></footer>"
+    )
+
+
+def expected(*inside, end=()):
+    return "\n".join(["# The fund sells bonds", *ENGLISH[:2], *inside, ENGLISH[2], *end])
+
+
+def test_the_headline_comes_first_and_is_the_title():
+    result = extracted(article())
+    assert (result.text, result.title) == (expected(), "The fund sells bonds")
+
+
+KEPT = {
+    "short clauses": ("<ol type=a><li>fees;<li>costs; and<li>tax.</ol>", ["a. fees;", "b. costs; and", "c. tax."]),
+    "linked items": (
+        "<p>It sold these:</p><div class=box><ul><li><a href=/g>gilts</a><li><a href=/b>bunds</a></ul></div>",
+        ["It sold these:", "- gilts", "- bunds"],
+    ),
+    "small table": (
+        "<div class=scroll><table><tr><td>A<td>1<tr><td>B<td>2</table></div>",
+        ["| A | 1 |", "| --- | --- |", "| B | 2 |"],
+    ),
+    "short line": ("<h3>Held</h3><p>Repealed.</p>", ["### Held", "Repealed."]),
+    "closed panel": (f"<div class=accordion-body style='display:none'><p>{REMARKS[0]}</div>", [REMARKS[0]]),
+    "copy for phones": (f"<div class=wide><p>{REMARKS[0]}</div><div class=narrow><p>{REMARKS[0]}</div>", [REMARKS[0]]),
+    "repeated clause": (paragraphs([REMARKS[0]] * 2), [REMARKS[0]] * 2),
+}
+
+
+@pytest.mark.parametrize(("html", "lines"), KEPT.values(), ids=KEPT)
+def test_what_stands_inside_the_body_is_kept_once(html, lines):
+    assert extracted(article(html)).text == expected(*lines)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "<section class=endnotes><p>1. See the Act of 1995.</section>",
+        "<hr><div><p><a href=#r1>1.</a> See the Act of 1995.</div>",
+        "<footer class=footnotes><ol><li>See the Act of 1995. <a href=#r1>↩</a></ol></footer>",
+    ],
+)
+def test_footnotes_are_kept(notes):
+    text = extracted(article("<p>It may do so.<sup><a href=#n1>1</a></sup>", after=notes)).text
+    assert text == expected("It may do so.[^1]", end=["1. See the Act of 1995."])
+
+
+LEFT_OUT = {
+    "comments": f"<section id=comments><h3>2 comments</h3>{paragraphs(REMARKS)}</section>",
+    "more comments than article": f"<ol class=commentlist>{f'<li class=comment>{paragraphs(REMARKS)}' * 9}</ol>",
+    "consent": f"<div class=cookie-notice>{paragraphs([CONSENT] * 8)}</div>",
+    "dialog": f"<div role=dialog>{paragraphs([CONSENT] * 2)}</div>",
+    "pitch": "<div><p>Subscribe now to continue reading.<p>It costs one pound a week, and you can stop when you like.</div>",
+    "Korean pitch": "<div><p>이 기사는 유료 회원 전용 기사입니다.<p>첫 달은 천 원에 모든 기사를 볼 수 있습니다.</div>",
+}
+
+
+@pytest.mark.parametrize("html", LEFT_OUT.values(), ids=LEFT_OUT)
+def test_what_follows_the_body_stays_out(html):
+    assert extracted(article(after=html)).text == expected()
+
+
+def test_a_sentence_that_quotes_a_pitch_stays():
+    sentence = "The court found that the words “Subscribe to continue reading” had misled the paper's own members."
+    assert extracted(article(end=paragraphs([sentence]))).text == expected(end=[sentence])
+
+
+def test_a_forums_replies_stay():
+    posts = (f"<div class=comment><a href=/u>ann</a><div class=message><p>{text}</div></div>" for text in REMARKS)
+    opening = f"<div class=message>{paragraphs(ENGLISH)}</div>"
+    text = extracted(
+        f"<nav><ul>{MENU}</ul></nav><h1>Gold?</h1>{opening}<div class=comments>{''.join(posts)}</div>"
+    ).text
+    assert all(post in text for post in (*ENGLISH, *REMARKS))
+
+
+@pytest.mark.parametrize("sentences", [ENGLISH, KOREAN], ids=["en", "ko"])
+def test_a_filing_with_some_links_stays_whole(sentences):
+    lines = [line for item in range(60) for line in (f"Item {item}", f"{item}. {sentences[item % 3]}", "None.")]
+    contents = "".join(f"<div><a href=#i{item}>Item {item}</a></div>" for item in range(60))
+    exhibits = "".join(f"<div><a href=/e{number}.htm>Exhibit {number}</a></div>" for number in range(8))
+    text = extracted(contents + "".join(f"<div><span>{line}</span></div>" for line in lines) + exhibits).text
+    assert "\n".join(lines) in text
+
+
+def test_a_page_that_is_hidden_until_its_script_runs_is_read():
+    assert extracted(f"<p>Loading</p><div style='display:none'>{article(paragraphs(REMARKS))}</div>").text == expected(
+        *REMARKS
+    )
+
+
+def linked_data(**fields):
+    data = json.dumps({"@graph": [{"@type": "NewsArticle", "headline": "Fund &amp; fees", **fields}]})
+    return f"<script type='application/ld+json'>{data}</script>"
+
+
+@pytest.mark.parametrize("body", ["\n\n".join(ENGLISH), paragraphs(ENGLISH)], ids=["text", "html"])
+def test_a_body_in_json_ld_is_used(body):
+    result = extracted(linked_data(articleBody=body) + "<div id=root></div>")
+    assert (result.text, result.title) == ("\n".join(["# Fund & fees", *ENGLISH]), "Fund & fees")
+
+
+def test_json_ld_neither_replaces_a_shown_body_nor_opens_a_paywall():
+    assert extracted(article(head=linked_data(articleBody=" ".join(ENGLISH)))).text == expected()
+    assert extracted(linked_data(articleBody=" ".join(ENGLISH), isAccessibleForFree="False")).refusal == "empty"

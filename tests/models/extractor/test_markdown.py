@@ -1,0 +1,171 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.page_kit import markdown_of
+
+INLINE = {
+    "10<sup>−4</sup> M": "10^−4 M",
+    "<b>10</b><sup><i>9</i></sup>/L": "10^9/L",
+    "10<sup>6</sup>/100 mL": "10^6/100 mL",
+    "10<sup>-</sup><sup>3</sup>": "10^-3",
+    "10<sup>3</sup>5": "10^(3)5",
+    "kg/m<sup>2</sup> of Ca<sup>2+</sup>": "kg/m^2 of Ca^2+",
+    "(1+r)<sup>n-1</sup>": "(1+r)^(n-1)",
+    "e<sup>x<sup>2</sup></sup>": "e^(x^2)",
+    "10<font style='VERTICAL-ALIGN: super'>5</font>": "10^5",
+    "10<span style='position:relative;top:-3.5pt'>5</span>": "10^5",
+    "10<span class=superscript>5</span>": "10^5",
+    "10<span class=c7>5</span>": "10 5",
+    "the 21<sup>st</sup> of Acme<sup>®</sup>": "the 21st of Acme®",
+    "with <sup>99m</sup>Tc": "with ^(99m)Tc",
+    "CO<sub>2</sub>, C<sub>max</sub>, log<sub>2</sub>8, 101<sub>2</sub>": "CO2, C_max, log_(2)8, 101_2",
+    "4<sup>3</sup>&frasl;<sub>8</sub>%": "4 3/8%",
+    "4<small><sup>3</sup></small>/<small><sub>8</sub></small>%": "4 3/8%",
+    "4<sup>3/8</sup>%": "4 3/8%",
+    "in 2019.<sup>4</sup> Then": "in 2019.[^4] Then",
+    "$900<a href=#n><sup>2</sup></a>": "$900[^2]",
+    "section 7.<a href=#n>3</a> Next": "section 7.[^3] Next",
+    "1,204<sup>(1)</sup>": "1,204[^1]",
+    "patients<sup>3,4</sup>": "patients[^3,4]",
+    "rate<sup><a href=#n>[2]</a></sup>": "rate[2]",
+    "<s>30</s>90 days": "90 days",
+    "<strike>may </strike>must": "must",
+    "<span style='text-decoration: underline line-through'>5</span><u>7</u>": "7",
+    "<S> High <C> 0.8993": "High 0.8993",
+    "<b hidden>1</b>5 <i class='icon visually-hidden'>new</i>mg": "5 mg",
+    "5<span style='position:absolute;left:-9999px'>0</span> mg": "5 mg",
+    "<span class='hidden md:inline'>wide</span><span class='md:hidden'>narrow</span>": "wide",
+    "<span class=no>4</span>30 days": "4 30 days",
+    "<b>4.</b>5 mg": "4. 5 mg",
+    "<span style='padding-right:1em'>(2)</span>The fee": "(2) The fee",
+    "in <span style='color:red'>20</span><span style='color:blue'>24</span>": "in 2024",
+    "1<img src=dot.png>2": "1 2",
+    "50 <font face=Symbol>m</font>g": "50 μg",
+    "<span style='font-family:&quot;Symbol&quot;'>³</span> 65": "≥ 65",
+    "<ruby>善意<rp>(<rt>선의<rp>)</ruby>의": "善意의",
+    "war\u200cfa\u200erin \u202a5\u202c, می\u200cروم": "warfarin 5, می\u200cروم",
+}
+FORMULAE = {
+    "<math><mfrac><mn>140</mn><mn>72</mn></mfrac></math>": r"$\frac{140}{72}$",
+    "<m:math><m:msqrt><m:mn>2</m:mn></m:msqrt><m:mo>&lt;</m:mo><m:mn>3</m:mn></m:math>": r"$\sqrt{2}<3$",
+    "<math display=block><msub><mi>C</mi><mi>max</mi></msub></math>": r"$$C_{\mathrm{max}}$$",
+    "<math><msup><mfenced><mn>1</mn><mn>2</mn></mfenced><mn>3</mn></msup></math>": "$(1, 2)^{3}$",
+    "<span class=katex><math><semantics><mi>x</mi><annotation encoding='application/x-tex'>x^2</annotation></semantics>"
+    "</math><span class=katex-html>x2</span></span>": "$x^2$",
+    "<span id=MathJax-Element-1-Frame>12</span><script type='math/tex; mode=display'>1<2</script>": "$$1<2$$",
+    "<script type='math/mml'><math><mroot><mn>8</mn><mn>3</mn></mroot></math></script>": r"$\sqrt[3]{8}$",
+}
+BLOCKS = {
+    "<h2>Dose<br>in adults</h2><ol><li><h3>First</h3>Text</ol>": "## Dose in adults\n### 1. First\nText",
+    "<ol start=9><li>a<li hidden>b<li><li>c<li value=2>d<li>e</ol>": "9. a\n11. c\n2. d\n3. e",
+    "<ol reversed><li>a<li>b</ol>": "2. a\n1. b",
+    "<ol type=I start=4><li><ol style='list-style: lower-alpha inside'><li>x<li>y</ol></ol>": "IV. a. x\n  b. y",
+    "<ol style='list-style-type:hangul'><li>하나<li>둘</ol>": "가. 하나\n나. 둘",
+    "<ol class=clauses><li>(a) own</ol><ol><li>1. own<li>2.5 mg</ol>": "(a) own\n1. own\n2. 2.5 mg",
+    "<table><tr><td>(a)<td>The fee.<tr><td>(b)<td>The tax.</table>": "(a) The fee.\n(b) The tax.",
+}
+TABLES = {
+    "<tr><th rowspan=2>Drug<th colspan=2>Dose<tr><th>Adult<th>Child<tr><td>A<td colspan=2>5 mg": [
+        ["Drug", "Dose", "Dose"],
+        ["Drug", "Adult", "Child"],
+        ["A", "5 mg", "5 mg"],
+    ],
+    "<tr><td>A<td rowspan=3>oral<td>1<tr><td><td><tr><td>C<td>3": [["A", "oral", "1"], ["C", "oral", "3"]],
+    "<tr><td><td colspan=3>2024<tr><td>Loss<td>$<td>(5<td>)<tr><td>Rate<td colspan=2>4.1<td>%": [
+        ["", "2024"],
+        ["Loss", "$(5)"],
+        ["Rate", "4.1%"],
+    ],
+    "<tr><td>Year<td>2023<td>%<tr><td>Sales<td>40<td>12": [["Year", "2023", "%"], ["Sales", "40", "12"]],
+    "<tr><td>a|b<td hidden>x<td><ul><li>10<li>20</ul><tr><td colspan=2>Children<tr><td><s>5</s><td>6": [
+        ["a¦b", "10; 20"],
+        ["Children", ""],
+        ["", "6"],
+    ],
+}
+
+
+@pytest.mark.parametrize(("html", "text"), (INLINE | FORMULAE | BLOCKS).items())
+def test_the_text_reads_as_the_page_does(html, text):
+    assert markdown_of(html) == text
+
+
+def grid_of(rows):
+    lines = markdown_of(f"<table>{rows}</table>").split("\n")
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines if "---" not in line]
+
+
+@pytest.mark.parametrize(("rows", "grid"), TABLES.items())
+def test_every_figure_stands_under_its_heading(rows, grid):
+    assert grid_of(rows) == grid
+
+
+def test_spans_cannot_blow_a_table_up():
+    header = "<tr>" + "<td>h" * 900
+    assert len(markdown_of(f"<table>{header}{'<tr><td>a<td colspan=1000>b' * 900}</table>")) < 100_000
+
+
+@given(st.lists(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3)), min_size=1, max_size=3), max_size=4))
+def test_spanned_cells_are_placed_as_a_browser_places_them(rows):
+    rows = [[(1, 1)] * 20, *([(1, 1), *row] for row in rows)]
+    places = {}
+    html = ""
+    for top, row in enumerate(rows):
+        html += "<tr>"
+        left = 0
+        for width, height in row:
+            while (top, left) in places:
+                left += 1
+            html += f"<td colspan={width} rowspan={height}>r{top}c{left}"
+            places |= {(top + y, left + x): f"r{top}c{left}" for y in range(height) for x in range(width)}
+            left += width
+    grid = grid_of(html)
+    assert [row[:20] for row in grid] == [[places.get((y, x), "") for x in range(20)] for y in range(len(rows))]
+
+
+# Each of these sets its content apart from its neighbours on the screen, or does not show it.
+SHOWN_APART = (
+    "<sup>{}</sup>",
+    "<sub>{}</sub>",
+    "<b><sup><i>{}</i></sup></b>",
+    "<sup><a href=#n>{}</a></sup>",
+    "<span style='vertical-align:super'>{}</span>",
+    "<span style='display:inline-block'>{}</span>",
+    "<p>{}</p>",
+    "<h2>{}</h2>",
+    "<br>{}<br>",
+    "<ul><li>{}</li></ul>",
+    "<table><tr><td>$<td colspan=2>{}<td>)<tr><td rowspan=2>x<td>y</table>",
+)
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+numbers = st.from_regex(r"[1-8][0-8]{0,2}(\.[0-8])?", fullmatch=True)
+leaves = st.one_of(
+    st.builds(lambda number, end: (number + end, [number]), numbers, st.sampled_from(["", ".", " mg", "/", ")"])),
+    st.builds(
+        lambda number, old: (f"{old.format(99)}{number}", [number]),
+        numbers,
+        st.sampled_from(["<del>{}</del>", "<s>{}</s>", "<span hidden>{}</span>", "<span class=sr-only>{}</span>"]),
+    ),
+    st.builds(
+        lambda tag, one, two: (f"<math><{tag}><mn>{one}</mn><mn>{two}</mn></{tag}></math>", [one, two]),
+        st.sampled_from(["mfrac", "msup", "msub", "mroot", "mrow"]),
+        numbers,
+        numbers,
+    ),
+)
+
+
+def side_by_side(first, form, second, third):
+    return first[0] + form.format(second[0]) + third[0], first[1] + second[1] + third[1]
+
+
+pages = st.recursive(leaves, lambda inner: st.builds(side_by_side, inner, st.sampled_from(SHOWN_APART), inner, inner))
+
+
+@given(pages)
+def test_no_number_in_the_text_is_absent_from_the_page(page):
+    html, shown = page
+    assert set(NUMBER.findall(markdown_of(html))) == set(shown)
