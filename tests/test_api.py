@@ -1,5 +1,6 @@
 import inspect
 import json
+import logging
 import multiprocessing
 import os
 import re
@@ -21,9 +22,11 @@ import pytest
 import lpdata
 from lpdata.models.support.folder import locate
 from lpdata.pipeline.export import ExportSettings
+from lpdata.pipeline.inputs.shards import read_shards
 from lpdata.pipeline.scoring.reuse import scorer_for
 from lpdata.pipeline.scoring.scores import DocumentScorer
 from scripts.sample import Page, write_warc
+from scripts.sample.pdf import typeset
 from tests import run_kit
 from tests.corpus_kit import article, succeeded, write_rows
 from tests.page_kit import ENGLISH, KOREAN, site_page
@@ -157,6 +160,32 @@ def test_score_gives_what_the_command_prints(tmp_path):
 def test_every_form_of_the_same_texts_gets_the_same_scores(form):
     expected = lpdata.score(TEXTS)
     assert lpdata.score(form(TEXTS)).select(expected.column_names) == expected
+
+
+def test_a_documents_scores_do_not_depend_on_the_others_of_its_site():
+    texts = [" ".join(ENGLISH * 3), *map(article, range(12))]
+    table = pa.table({"text": texts, "url": [f"https://a.example/{number}" for number in range(len(texts))]})
+    assert lpdata.score(table) == pa.concat_tables(lpdata.score(table.slice(row, 1)) for row in range(len(texts)))
+
+
+def test_extract_reads_a_pdf_whatever_its_declared_type():
+    page = lpdata.extract(typeset("\n".join(ENGLISH), "Bonds sold"), content_type="application/octet-stream")
+    assert (page.media_type, page.title, page.language) == ("application/pdf", "Bonds sold", "en")
+    assert all(sentence in page.text for sentence in ENGLISH)
+
+
+def test_a_warning_is_printed_by_a_command_but_not_by_the_api(tmp_path, monkeypatch, capfd):
+    def warn_and_read(*arguments):
+        logging.getLogger("lpdata.pipeline").warning("the index is down")
+        return read_shards(*arguments)
+
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    monkeypatch.setattr("lpdata.pipeline.scoring.reading.read_shards", warn_and_read)
+    rows = write_rows(tmp_path / "rows.jsonl", {URLS[0]: TEXTS[0]})
+    assert succeeded(run_kit.lpdata("score", rows)).stderr == "lpdata: the index is down\n"
+    lpdata.score([])
+    logging.getLogger("lpdata.pipeline").warning("the index is down")
+    assert capfd.readouterr() == ("", "")
 
 
 def test_one_string_is_one_document_and_no_string_is_none():

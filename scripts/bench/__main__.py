@@ -1,11 +1,14 @@
 """Time lpdata beside datatrove, on the same pages and cores: python -m scripts.bench WARCS SCRATCH"""
 
 import os
+import shutil
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+import pyarrow.dataset as ds
 import typer
 
 from lpdata.pipeline.corpus.manifest import Manifest
@@ -15,6 +18,7 @@ from scripts.bench.peer import Peer
 from scripts.bench.usage import CORES, KINDS, Usage, measure_run
 
 SMALL_SHARE = 0.1
+MODES = {"lpdata": (), "lpdata specialist": ("--set", "domain.keep=finance,law,medical")}
 
 
 @dataclass(frozen=True)
@@ -38,17 +42,37 @@ class Runs:
         return self.per_page(self.small.cpu, self.large.cpu)
 
 
+@dataclass(frozen=True)
+class Output:
+    specialist_urls: dict[str, set[str]]  # by language
+    sizes: dict[str, int]  # in bytes
+
+    @classmethod
+    def of(cls, folder: Path, manifest: Manifest) -> "Output":
+        urls = defaultdict(set)
+        if manifest.kept:
+            corpus = ds.dataset(folder / "corpus", partitioning="hive")
+            for row in corpus.to_table(["language", "url"], ds.field("domain") != "other").to_pylist():
+                urls[row["language"]].add(row["url"])
+        sizes = {
+            f"{part}/": sum(file.stat().st_size for file in (folder / part).rglob("*.parquet"))
+            for part in ("work", "index")
+        }
+        return cls(urls, {"shuffle": manifest.shuffle_bytes, **sizes})
+
+
 def command(
-    warcs: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="Holds .warc.gz files.")],
+    warcs: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="A folder of .warc.gz files.")],
     scratch: Path,
     fastest: Annotated[bool, typer.Option(help="Run datatrove tuned for speed.")] = True,
     fineweb: Annotated[bool, typer.Option(help="Run datatrove's FineWeb recipe.")] = True,
-    fineweb_pages: Annotated[int, typer.Option(min=100, help="It is slow, so it gets only this many.")] = 8000,
+    fineweb_pages: Annotated[int, typer.Option(min=100, help="How many pages the slow FineWeb recipe gets.")] = 8000,
     peer_folder: Annotated[Path | None, typer.Option(help="Where datatrove is installed, if not in SCRATCH.")] = None,
 ) -> None:
     """Core-ms are elapsed time times the number of cores, so they count idle cores, which CPU-ms do not."""
     os.environ.update(HF_HUB_OFFLINE="1", AWS_EC2_METADATA_DISABLED="true", OPENBLAS_NUM_THREADS="1")
-    shards, output = Shards(warcs), scratch / "output"
+    shards = Shards(warcs)
+    output = scratch / "output"
     if len(shards.page_offsets) < CORES or shards.pages < 100:
         sys.exit(f"{warcs} needs 100 pages or more, in a .warc.gz file for each of the {CORES} cores")
 
@@ -58,10 +82,17 @@ def command(
     few, many = crawls(shards.pages)
     print(f"Running lpdata on {few.pages:,} and {many.pages:,} pages, with {CORES} cores", file=sys.stderr)
     measure_run(few.folder, output)  # fills the disk cache, and compiles the kernels if they are new
-    (small, first), (large, manifest) = measure_run(few.folder, output), measure_run(many.folder, output)
-    print(f"lpdata read {manifest.records:,} pages and kept {manifest.kept:,}.")
-    systems = {"lpdata": Runs(few, many, small, large)}
-    print_stages(systems["lpdata"], first, manifest)
+    systems = {}
+    outputs = {}
+    for mode, options in MODES.items():
+        small, small_manifest = measure_run(few.folder, output, *options)
+        large, large_manifest = measure_run(many.folder, output, *options)
+        systems[mode] = Runs(few, many, small, large)
+        outputs[mode] = Output.of(output, large_manifest)
+        print(f"\n{mode} read {large_manifest.records:,} pages and kept {large_manifest.kept:,}.")
+        print_stages(systems[mode], small_manifest, large_manifest)
+    shutil.rmtree(output)
+    print_savings(*outputs.values())
 
     peer = Peer(peer_folder or scratch)
     for recipe, wanted, pages in (("fastest", fastest, shards.pages), ("fineweb", fineweb, fineweb_pages)):
@@ -86,16 +117,27 @@ def print_stages(runs: Runs, small: Manifest, large: Manifest) -> None:
         print_row(name, f"{cost:.3f}", f"{cost / runs.core_ms:.0%}")
 
 
+def print_savings(default: Output, specialist: Output) -> None:
+    print_row = start_table("Specialist documents", "Default", "Also found by specialist", "Recall")
+    for language, wanted in sorted(default.specialist_urls.items()):
+        found = len(wanted & specialist.specialist_urls.get(language, set()))
+        print_row(language, f"{len(wanted):,}", f"{found:,}", f"{found / len(wanted):.1%}")
+    print_row = start_table("MB", "Default", "Specialist", "Ratio")
+    for part, size in default.sizes.items():
+        smaller = specialist.sizes[part]
+        print_row(part, f"{size / 1e6:.1f}", f"{smaller / 1e6:.1f}", f"{size / smaller:.1f}x" if smaller else "")
+
+
 def print_comparison(systems: dict[str, Runs]) -> None:
-    ours = systems["lpdata"]
-    print_row = start_table(
-        "System", "Pages", "Seconds", "Start-up", "Core-ms a page", "Ratio", "CPU-ms a page", "CPU ratio"
-    )
+    ours, specialist = (systems[mode] for mode in MODES)
+    headings = "Pages", "Seconds", "Start-up", "Core-ms a page", "Ratio", "To specialist", "CPU-ms a page", "CPU ratio"
+    print_row = start_table("System", *headings)
     for name, runs in systems.items():
         start_up = runs.large.wall - runs.many.pages * runs.core_ms / CORES / 1000
         elapsed = f"{runs.large.wall:.1f}", f"{start_up:.1f}", f"{runs.core_ms:.2f}"
         cpu = f"{runs.cpu_ms:.2f}", f"{runs.cpu_ms / ours.cpu_ms:.1f}x"
-        print_row(name, f"{runs.many.pages:,}", *elapsed, f"{runs.core_ms / ours.core_ms:.1f}x", *cpu)
+        ratios = f"{runs.core_ms / ours.core_ms:.1f}x", f"{runs.core_ms / specialist.core_ms:.1f}x"
+        print_row(name, f"{runs.many.pages:,}", *elapsed, *ratios, *cpu)
 
 
 def print_memory(systems: dict[str, Runs]) -> None:

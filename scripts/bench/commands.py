@@ -48,7 +48,7 @@ def write_inputs(scratch: Path, language: str, pages: int) -> Inputs:
 
 
 def corpus_commands(inputs: Inputs) -> Iterator[tuple[str, list[object]]]:
-    """In an order in which each finds what it needs."""
+    """The commands come in an order in which each finds what it needs."""
     language, warcs, corpus, scratch = inputs
     run: list[object] = ["run", warcs, "--output", corpus, "--dump", CRAWL]
     offline = [f"--set=commoncrawl.index_url={scratch}/crawls.json", f"--set=commoncrawl.base_url={scratch}"]
@@ -60,12 +60,15 @@ def corpus_commands(inputs: Inputs) -> Iterator[tuple[str, list[object]]]:
     yield "sync, up to date", ["sync", "--output", corpus, *offline]
     yield "explain", ["explain", corpus, generated.url(0)]
     yield "report", ["report", corpus]
+    yield "export", ["export", corpus, "--output", scratch / "set"]
     yield "remove", ["remove", corpus, generated.url(0)]
     yield "estimate", ["estimate", warcs]
 
 
 def model_commands(inputs: Inputs) -> Iterator[tuple[str, list[object]]]:
-    texts, lines, pages = (inputs.scratch / name for name in ("texts.parquet", "lines.txt", "pages.parquet"))
+    texts = inputs.scratch / "texts.parquet"
+    lines = inputs.scratch / "lines.txt"
+    pages = inputs.scratch / "pages.parquet"
     uniblock = [lines, "--model", f"bundled:uniblock-{inputs.language}"]
     yield "--help", ["--help"]
     yield "uniblock score", ["uniblock", "score", *uniblock]
@@ -96,7 +99,7 @@ def command(
     s3: Annotated[str | None, typer.Option(metavar="URL", help="Keep pages and corpus below this address.")] = None,
     only: Annotated[str, typer.Option(metavar="TEXT", help="Run only the commands whose name holds this.")] = "",
 ) -> None:
-    """The small input is one page, or 200 examples for `train` and `evaluate`. `label` waits on a server: not timed."""
+    """The small input is one page, or 200 examples for `train` and `evaluate`. `label` is left out."""
     print_row = start_table("Command", "Language", "Pages", "Seconds", "CPU seconds", "Peak MB")
     storage = Storage(load_config().storage)
     for code in language or ["en", "ko"]:
@@ -104,11 +107,11 @@ def command(
             inputs = write_inputs(scratch.resolve() / "commands", code, pages)
             remote = s3 and f"{s3.rstrip('/')}/bench-{secrets.token_hex(4)}"
             try:
-                on_disk = [] if remote else list(model_commands(inputs))
-                for name, arguments in [
-                    *corpus_commands(upload(inputs, remote, storage) if remote else inputs),
-                    *on_disk,
-                ]:
+                if remote:
+                    commands = list(corpus_commands(upload(inputs, remote, storage)))
+                else:
+                    commands = [*corpus_commands(inputs), *model_commands(inputs)]
+                for name, arguments in commands:
                     if only in name:
                         usage = measure([LPDATA, *arguments])
                         megabytes = round(max(usage.megabytes_by_kind.values(), default=0)) or ""

@@ -21,12 +21,14 @@ class Shards:
         self.pages = sum(map(len, self.page_offsets.values()))
 
     def first(self, pages: int, folder: Path) -> Crawl:
-        """At most that many pages, in whole shards if those are small enough to give every core one."""
+        """Take at most that many pages, in whole shards if those are small enough to give every core one."""
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        left, most = pages, math.ceil(pages / CORES) if pages < self.pages else pages
+        left = pages
+        most = math.ceil(pages / CORES) if pages < self.pages else pages
         for number, (file, offsets) in enumerate(self.page_offsets.items()):
-            taken, target = min(len(offsets), most, left), folder / f"{number:05}.warc.gz"
+            taken = min(len(offsets), most, left)
+            target = folder / f"{number:05}.warc.gz"
             left -= taken
             if taken == len(offsets):
                 target.symlink_to(file)

@@ -41,21 +41,24 @@ Name = StrEnum("Name", {name: name for name in CASES})  # type: ignore[misc]
 
 def command(
     scratch: Path,
-    cases: Annotated[list[Name] | None, typer.Argument(help="By default all. `even` always runs.")] = None,
+    cases: Annotated[list[Name] | None, typer.Argument(help="By default, all. `even` always runs.")] = None,
     size: Annotated[float, typer.Option(min=0.005, help="A factor on the number of documents.")] = 1,
 ) -> None:
     """`Against even` compares the time of a document, with the time of a run of 200 documents taken off."""
 
     def run(case: Case) -> tuple[Usage, Manifest]:
-        shutil.rmtree(inputs := scratch / "input", ignore_errors=True)
+        inputs = scratch / "input"
+        shutil.rmtree(inputs, ignore_errors=True)
         case.write(inputs, case.documents)
-        measured = measure_run(inputs, scratch / "output", case.cores)
+        measured = measure_run(inputs, scratch / "output", cores=case.cores)
+        shutil.rmtree(scratch / "output")
         shutil.rmtree(inputs)
         return measured
 
     run(START_UP)  # compiles the kernels if they are new
     chosen = {name: CASES[name] for name in ["even", *(cases or CASES)]}
-    start_up = {cores: run(START_UP._replace(cores=cores))[0].wall for cores in {c.cores for c in chosen.values()}}
+    core_counts = {case.cores for case in chosen.values()}
+    start_up = {cores: run(START_UP._replace(cores=cores))[0].wall for cores in core_counts}
     headings = "Documents", "Kept", "Seconds", "CPU seconds", "ms a document", "Against even"
     print_row = start_table("Case", *headings, "Worker MB", "Sandbox MB", "JVM MB", "Driver MB", first_width=14)
     costs = {}

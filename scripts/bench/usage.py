@@ -37,7 +37,7 @@ class Usage:
 
 
 def measure(command: Sequence[object], cores: int = CORES) -> Usage:
-    """Exits, with the end of its messages, if the command fails."""
+    """If the command fails, this exits with the end of its messages."""
     arguments = list(map(str, command))
     confine = partial(os.sched_setaffinity, 0, sorted(os.sched_getaffinity(0))[:cores])
     with tempfile.TemporaryFile() as messages:
@@ -58,13 +58,11 @@ def measure(command: Sequence[object], cores: int = CORES) -> Usage:
     return Usage(wall, cpu, cpu_by_kind, watcher.megabytes)
 
 
-def measure_run(inputs: Path, output: Path, cores: int = CORES) -> tuple[Usage, Manifest]:
-    """Of `lpdata run` with the default settings, from nothing."""
+def measure_run(inputs: Path, output: Path, *options: str, cores: int = CORES) -> tuple[Usage, Manifest]:
+    """Measure `lpdata run` from nothing. Its output stays until the next run."""
     shutil.rmtree(output, ignore_errors=True)
-    usage = measure([LPDATA, "run", inputs, "--output", output], cores)
-    manifest = Manifest.model_validate_json((output / "dumps/local/manifest.json").read_bytes())
-    shutil.rmtree(output)
-    return usage, manifest
+    usage = measure([LPDATA, "run", inputs, "--output", output, *options], cores)
+    return usage, Manifest.model_validate_json((output / "dumps/local/manifest.json").read_bytes())
 
 
 class _Watcher(threading.Thread):
@@ -73,7 +71,8 @@ class _Watcher(threading.Thread):
         self.kinds = {root: "driver"}
         self.cpu: dict[psutil.Process, float] = {}
         self.megabytes: dict[str, float] = defaultdict(float)
-        self._root, self._finished = root, threading.Event()
+        self._root = root
+        self._finished = threading.Event()
 
     def run(self) -> None:
         while not self._finished.wait(_SAMPLE_SECONDS):
@@ -96,7 +95,7 @@ class _Watcher(threading.Thread):
         return _KIND_OF_CHILD[self.kinds.get(process.parent(), "driver")]
 
     def _sample(self) -> bool:
-        """Whether any process is alive."""
+        """Note what each process has used, and return whether any is alive."""
         alive = False
         for process, kind in self.kinds.items():
             with suppress(psutil.NoSuchProcess), process.oneshot():
