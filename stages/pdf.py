@@ -12,13 +12,13 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from lpdata.models import language
 from lpdata.models.pdf.lexicon import Lexicon
-from lpdata.models.pdf.reader import REASONS, Limits, Reader, Reading, load_pdfium, sample_pages
+from lpdata.models.pdf.reader import REASONS, Limits, Reader, Reading, load_pdfium, read_sample
 from lpdata.models.pdf.spacing import Spacing
 from lpdata.models.support.classifier import Classifier
 from lpdata.models.support.folder import locate
 from lpdata.stages.base import Asset, Check, Mask, Outcome, Settings, Stage
 from lpdata.stages.language import Language, LanguageSettings
-from lpdata.stages.support.sandbox import Failure, Sandbox
+from lpdata.stages.support.sandbox import Failure, Sandbox, payload_views
 
 MEDIA_TYPE = "application/pdf"
 RULES = ("too_large", *REASONS, *(failure.value for failure in Failure))
@@ -69,8 +69,8 @@ class Pdf(Stage[PdfSettings]):
         if not is_pdf.any():
             return Outcome()
         files = documents.filter(is_pdf)
-        payloads = _payloads(files)
-        readings = self._read(payloads, files["truncated"].to_pylist())
+        payloads = payload_views(files["payload"])
+        readings = list(map(self._read_file, payloads, files["truncated"].to_pylist()))
         columns = {
             "text": _replaced(documents, "text", is_pdf, [reading.text for reading in readings]),
             "title": _replaced(documents, "title", is_pdf, [reading.title for reading in readings]),
@@ -82,10 +82,7 @@ class Pdf(Stage[PdfSettings]):
         pages = sum(reading.pages for reading in readings)
         return Outcome(checks, columns, {"files": len(files), "pages": pages, "bytes": sum(map(len, payloads))})
 
-    def _read(self, payloads: Sequence[memoryview], is_cut: Sequence[bool | None]) -> list[Reading]:
-        return [self._read_file(payload, bool(cut)) for payload, cut in zip(payloads, is_cut, strict=True)]
-
-    def _read_file(self, payload: memoryview, is_cut: bool) -> Reading:
+    def _read_file(self, payload: memoryview, is_cut: bool | None) -> Reading:
         """Each file goes to the sandbox alone, so that one which kills it does not undo the work on the others."""
         megabytes = len(payload) / (1 << 20)
         if is_cut:
@@ -120,7 +117,7 @@ class PdfLanguage(Stage[LanguageSettings]):
         is_whole_pdf = _is_pdf(documents) & ~documents["truncated"].fill_null(False).to_numpy(zero_copy_only=False)
         if not is_whole_pdf.any():
             return Outcome()
-        samples = self._sandbox.map(_payloads(documents.filter(is_whole_pdf)))
+        samples = self._sandbox.map(payload_views(documents["payload"].filter(is_whole_pdf)))
         verdicts = [not isinstance(pages, Failure) and self._is_foreign(pages) for pages in samples]
         return Outcome([Check("pdf_pages", _spread(verdicts, is_whole_pdf, False))])
 
@@ -141,17 +138,13 @@ class PdfLanguage(Stage[LanguageSettings]):
         defaults = PdfSettings()
         load_pdfium()
         lexicon = Lexicon.load(locate(defaults.lexicon))
-        sample = partial(sample_pages, lexicon=lexicon, fewest_pages=_FEWEST_PAGES_TO_SAMPLE)
+        sample = partial(read_sample, lexicon=lexicon, fewest_pages=_FEWEST_PAGES_TO_SAMPLE)
         return Sandbox(sample, _SAMPLE_CPU_SECONDS, defaults.memory_megabytes << 20)
 
 
 def _is_pdf(documents: pa.RecordBatch) -> Mask:
     is_pdf = pc.and_(pc.equal(documents["media_type"], MEDIA_TYPE), documents["payload"].is_valid())
     return np.asarray(is_pdf.fill_null(False))
-
-
-def _payloads(files: pa.RecordBatch) -> list[memoryview]:
-    return [memoryview(payload.value.as_buffer()).cast("B") for payload in files["payload"]]
 
 
 def _replaced(documents: pa.RecordBatch, name: str, rows: Mask, values: Sequence[str | None]) -> pa.Array:

@@ -1,41 +1,42 @@
 """Turn the code points that a PDF gives into the characters that its reader sees."""
 
 import re
+import string
 import unicodedata
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lpdata.models.extractor.lines import END_RUN, START_LOWERED, START_RAISED
+from lpdata.models.pdf.fonts import SYMBOL, WINGDINGS
 from lpdata.models.support.text import CODE_POINTS, kernel
 
 UNKNOWN = "\ufffd"
 
-# The kernel writes these control codes around a run of glyphs that is raised, lowered or struck through.
-RAISED = 1
-LOWERED = 2
-STRUCK = 3
-END = 4
-
-SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+# The kernel writes these control codes around a run of glyphs that is raised, lowered or struck through. The first two
+# stay until `write_scripts` turns them into the same notation as that of web pages.
+RAISED = START_RAISED
+LOWERED = START_LOWERED
+STRUCK = 0x1F
+END = END_RUN
+RAISED_RUN = f"{chr(RAISED)}[^{chr(END)}]{{1,16}}{chr(END)}"
 
 _UNKNOWN_CODE = ord(UNKNOWN)
-_MARKED_RUN = re.compile("([\x01-\x03])([^\x04]*)\x04")
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–()", SUPERSCRIPT_DIGITS + "⁺⁻⁻⁻⁽⁾")
-_SUBSCRIPTS = str.maketrans("0123456789+-−–()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎")
-_HAS_SCRIPT_FORM = re.compile(r"[-+−–()]*[0-9][-+−–()0-9]*")
-_ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "TM", "SM"})
+_STRUCK_RUN = re.compile(f"{chr(STRUCK)}([^{chr(END)}]*){chr(END)}")
 
-# Word processors give the glyphs of the Symbol font as private codes, from U+F020. Wingdings shares that range, so the
-# codes of its usual bullets, arrows and boxes are left out here.
-_SYMBOL_FONT = dict(zip(b"abdegkmpstDSW", "αβδεγκμπστΔΣΩ", strict=True))
-_SYMBOL_FONT |= dict(
-    zip(b"\xa3\xb3\xb1\xb0\xb4\xb8\xb9\xbb\xa5\xae\xb7\xd2\xd3\xd4\xe2\xe3\xe4", "≤≥±°×÷≠≈∞→•®©™®©™", strict=True)
-)
-_SYMBOL_FONT |= {code: chr(code) for code in b" %()+,./0123456789:;<=>[]"} | {ord("-"): "−", ord("*"): "*"}
-_REPLACEMENTS = {chr(0xF000 + code): character for code, character in _SYMBOL_FONT.items()}
-_REPLACEMENTS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+_SYMBOLS = {code: chr(code) for code in b"!#%&()+,./0123456789:;<=>?[]|*"}
+_SYMBOLS |= zip(string.ascii_lowercase.encode(), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True)
+_SYMBOLS |= zip(string.ascii_uppercase.encode(), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True)
+_SYMBOLS |= zip(b"-~\xa2\xa3\xa5\xac\xad\xae\xaf\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb", "−∼′≤∞←↑→↓°±≥×•÷≠≈", strict=True)
+_SYMBOLS |= zip(b"\xd2\xd3\xd4\xd6\xd7\xe2\xe3\xe4\xe5", "®©™√·®©™∑", strict=True)
+_WINGDINGS = dict(zip(b"lnouvx\x9f\xa7\xa8\xd8\xe0\xe8\xfb\xfc\xfd\xfe", "●■☐◆◆☒•▪☐➢→→✗✓☒☑", strict=True))
+_REPLACEMENTS = {
+    **{chr(SYMBOL + code): character for code, character in _SYMBOLS.items()},
+    **{chr(WINGDINGS + code): character for code, character in _WINGDINGS.items()},
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
+}
 _IRREGULAR = re.compile("[\ue000-\uf8ff\ufb00-\ufb06\U000f0000-\U0010ffff]")
-_UNKNOWN_BULLET = re.compile(f"^{UNKNOWN}(?= |$)", re.MULTILINE)
+_UNKNOWN_BULLET = re.compile(f"^{UNKNOWN}(?= [^\\W\\d]|$)", re.MULTILINE)
 
 # TeX draws an accent as a glyph of its own, before the letter.
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a", strict=True))
@@ -50,7 +51,7 @@ def printable(code: int, is_unmapped: bool) -> int:
 
 
 def decode(codes: NDArray[np.uint32]) -> str:
-    """Return the text of the kernel's lines, in which no script can be read as a part of the number before it."""
+    """Return the text of the kernel's lines. A private code that no font's name explains is unknown."""
     text = codes.tobytes().decode("utf-32-le", "surrogatepass")
     if codes.max(initial=0) >= 0xD800:
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
@@ -58,16 +59,8 @@ def decode(codes: NDArray[np.uint32]) -> str:
         text = _UNKNOWN_BULLET.sub("•", text)
     if any(accent in text for accent in _ACCENTS):
         text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
-    return _MARKED_RUN.sub(_write_run, text) if chr(END) in text else text
+    return _STRUCK_RUN.sub(r"~~\1~~", text) if chr(STRUCK) in text else text
 
 
-def _write_run(found: re.Match[str]) -> str:
-    mark = ord(found[1])
-    run = found[2]
-    if mark == STRUCK:
-        return f"~~{run}~~"
-    if _HAS_SCRIPT_FORM.fullmatch(run):
-        return run.translate(_SUPERSCRIPTS if mark == RAISED else _SUBSCRIPTS)
-    if run in _ORDINAL_ENDINGS or not any(map(str.isalnum, run)):
-        return run
-    return f"^{{{run}}}" if mark == RAISED else f"_{{{run}}}"
+def raised(text: str) -> str:
+    return text if chr(END) in text else f"{chr(RAISED)}{text}{chr(END)}"

@@ -1,5 +1,6 @@
 """Put a table's cells under their columns."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from lpdata.models.pdf.spans import Span
 
 _CURRENCIES = frozenset({"$", "€", "£", "¥", "₩", "US$", "(", "$(", "$ ("})
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %"})
+_LOOSE_SIGN = re.compile(r"(?<=[$€£¥₩(]) (?=[\d(])|(?<=[\d)]) (?=[)%]+$)")
 _MOST_COLUMNS = 60  # the labels of a chart can pass for a table with a column for each
 
 
@@ -50,8 +52,9 @@ def to_grid(table: Table, join: Callable[[Sequence[Span]], str]) -> list[list[st
             columns.add(entry, may_widen=len(row) == fullest)
     if len(columns.lefts) > _MOST_COLUMNS:
         return [[" ".join(entry.text for entry in row)] for row in rows]
-    grid = [_place(row, columns) for row in rows]
-    return _merge_split_columns(grid) if len(columns.lefts) > fullest else grid
+    header_rows = next((at for at, row in enumerate(rows) if at and len(row) >= fullest - 1), 1)
+    grid = [_place(row, columns, is_header=at < header_rows) for at, row in enumerate(rows)]
+    return _merge_split_columns(grid, header_rows) if len(columns.lefts) > fullest else grid
 
 
 def _entries(row: Row, join: Callable[[Sequence[Span]], str]) -> list[_Entry]:
@@ -68,7 +71,7 @@ def _entries(row: Row, join: Callable[[Sequence[Span]], str]) -> list[_Entry]:
         elif entry.text in _CURRENCIES and cell is not row[-1]:
             sign += entry.text
         else:
-            entry.text = sign + entry.text
+            entry.text = sign + _tightened(entry.text)
             sign = ""
             if entry.text.endswith(" $") and cell is not row[-1]:
                 entry.text = entry.text.removesuffix(" $")
@@ -77,13 +80,17 @@ def _entries(row: Row, join: Callable[[Sequence[Span]], str]) -> list[_Entry]:
     return entries
 
 
-def _place(row: list[_Entry], columns: _Columns) -> list[str]:
+def _tightened(text: str) -> str:
+    return _LOOSE_SIGN.sub("", text) if " " in text and len(text) < 20 else text
+
+
+def _place(row: list[_Entry], columns: _Columns, is_header: bool) -> list[str]:
     """A heading that spans columns stands over each of them. A figure or a row's label stands once."""
     cells = [""] * len(columns.lefts)
     for entry in row:
         under = columns.under(entry)
         if len(under) != 1:
-            is_heading = under and under.start > 0 and len(entry.text) < 80 and _is_heading(entry.text)
+            is_heading = is_header and under.start > 0 and len(entry.text) < 50
             free = [column for column in under if not cells[column]] or [min(under.start, len(cells) - 1)]
             under = free if is_heading else free[:1]
         for column in under:
@@ -91,20 +98,18 @@ def _place(row: list[_Entry], columns: _Columns) -> list[str]:
     return cells
 
 
-def _is_heading(text: str) -> bool:
-    return any(map(str.isalpha, text)) or (len(text) == 4 and text.startswith(("19", "20")))
-
-
-def _merge_split_columns(grid: list[list[str]]) -> list[list[str]]:
-    """A heading on the left of its column and figures on the right do not overlap, but no row has both."""
+def _merge_split_columns(grid: list[list[str]], header_rows: int) -> list[list[str]]:
+    """A heading on the left of its column does not overlap figures on the right, and so makes a column of its own."""
     merged: list[list[str]] = []
     for column in map(list, zip(*grid, strict=True)):
-        if merged and _complement(merged[-1], column):
+        if len(merged) > 1 and _are_one_column(merged[-1], column, header_rows):
             merged[-1] = [left or right for left, right in zip(merged[-1], column, strict=True)]
         else:
             merged.append(column)
     return list(map(list, zip(*merged, strict=True)))
 
 
-def _complement(left: list[str], right: list[str]) -> bool:
+def _are_one_column(left: list[str], right: list[str], header_rows: int) -> bool:
+    if any(left[header_rows:]) and any(right[header_rows:]):
+        return False
     return all(not one or not other or one == other for one, other in zip(left, right, strict=True))

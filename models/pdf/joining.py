@@ -1,14 +1,17 @@
 """Decide what stands where a line was broken: a space, a hyphen or nothing."""
 
 import re
+import string
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lpdata.models.pdf.lexicon import Lexicon
 from lpdata.models.pdf.spacing import Spacing, to_contexts
 from lpdata.models.pdf.spans import Span
 
+_SAMPLE_BREAKS = 100
+_PLAIN_ENDS = frozenset(string.ascii_letters + string.digits + ",;)")
 _HYPHENS = "-‐‑"
 _HEAD = re.compile(r"[^\W\d_]+$")
 _TAIL = re.compile(r"[^\W\d_]+")
@@ -30,6 +33,8 @@ class Joiner:
         self._korean_spaces = _judge_korean_breaks((pair for run in runs for pair in pairwise(run)), spacing)
 
     def join(self, lines: Sequence[Span]) -> str:
+        if len(lines) == 1:
+            return lines[0].text
         parts = []
         for line, following in pairwise(lines):
             is_space = self._korean_spaces.get(id(line))
@@ -43,14 +48,14 @@ class Joiner:
     def _ended(self, line: Span, following: str) -> str:
         """Return the line's text, ready for the next one to be appended."""
         text = line.text
-        if text[-1].isascii() and text[-1].isalnum():
+        if text[-1] in _PLAIN_ENDS:
             return f"{text} "
         last_word = text[text.rfind(" ") + 1 :]
         if _OPEN_ADDRESS.search(last_word) and (text[-1] == "-" or _ADDRESS_PART.match(following)):
             return text
         if len(last_word) > 1 and text[-1] in _HYPHENS:
             return self._ended_at_hyphen(text, last_word[:-1], following)
-        if len(last_word) > 1 and text[-1] in "–—/~":
+        if len(last_word) > 1 and text[-1] in "–—/~@":
             return text
         is_unspaced = _UNSPACED.match(text[-1]) and _UNSPACED.match(following) and not line.ends_in_space
         return text if is_unspaced else f"{text} "
@@ -73,7 +78,7 @@ class Joiner:
         is_hyphenated = f"{head}-{tail}".encode() in self._own_words
         if is_closed != is_hyphenated:
             return is_hyphenated
-        return not self._breaks_words or self._lexicon.has_hyphen(head, tail)
+        return self._lexicon.has_hyphen(head, tail) or not self._breaks_words
 
     @cached_property
     def _own_words(self) -> set[bytes]:
@@ -83,24 +88,26 @@ class Joiner:
     @cached_property
     def _breaks_words(self) -> bool:
         """Word processors, by default, break a line only at a hyphen that the writer typed."""
-        breaks = [
-            (head[0].lower(), tail[0].lower())
-            for run in self._runs
-            for line, following in pairwise(run)
-            if line.text[-1] in _HYPHENS
-            and (head := _HEAD.search(line.text[-40:-1]))
-            and (tail := _TAIL.match(following.text))
-        ]
-        return sum(not self._lexicon.has_hyphen(*parts) for parts in breaks) >= 0.3 * len(breaks)
+        pairs = ((line.text, following.text) for run in self._runs for line, following in pairwise(run))
+        at_hyphens = ((text, following) for text, following in pairs if text[-1] in _HYPHENS)
+        is_broken = []
+        for text, following in islice(at_hyphens, _SAMPLE_BREAKS):
+            head = _HEAD.search(text[-40:-1])
+            tail = _TAIL.match(following)
+            if head and tail:
+                is_broken.append(not self._lexicon.has_hyphen(head[0].lower(), tail[0].lower()))
+        return sum(is_broken) >= 0.3 * len(is_broken)
+
+
+def _is_in_doubt(line: Span, following: Span) -> bool:
+    if line.ends_in_space or (line.text.isascii() and following.text.isascii()):
+        return False
+    return _HANGUL.search(line.text[-6:] + following.text[:3]) is not None
 
 
 def _judge_korean_breaks(pairs: Iterable[tuple[Span, Span]], spacing: Spacing) -> dict[int, bool]:
     """Say, by the `id` of each line that ends near Hangul and without a written space, whether one belongs there."""
-    breaks = [
-        (line, following)
-        for line, following in pairs
-        if not line.ends_in_space and (_HANGUL.search(line.text[-6:]) or _HANGUL.search(following.text, 0, 3))
-    ]
+    breaks = [(line, following) for line, following in pairs if _is_in_doubt(line, following)]
     if not breaks:
         return {}
     verdicts = spacing.predict(to_contexts([(line.text, following.text) for line, following in breaks])).tolist()

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -46,6 +47,19 @@ class Lexicon:
             return True
         return len(tail) > 2 and tail not in _SUFFIXES and head in self.words and tail in self.words
 
+    def familiarity(self, words: Iterable[str]) -> float:
+        """Return the share of the words' runs of three letters that English has too.
+
+        Other languages in Latin script reach three quarters or more. Text under a wrong font map reaches about a third.
+        """
+        runs = [run for word in words for run in _trigrams(word)]
+        return sum(map(self._trigrams.__contains__, runs)) / max(len(runs), 1)
+
+    @cached_property
+    def _trigrams(self) -> frozenset[str]:
+        counts = Counter(run for word in self.words for run in _trigrams(word))
+        return frozenset(run for run, count in counts.items() if count > 1)
+
     def save(self, folder: Path, **figures: Any) -> None:
         write_description(folder, KIND, words=len(self.words), **figures)
         (folder / "words.txt.gz").write_bytes(gzip.compress("\n".join(sorted(self.words)).encode(), mtime=0))
@@ -54,3 +68,7 @@ class Lexicon:
     def load(cls, folder: Path) -> Self:
         read_description(folder, KIND)
         return cls(frozenset(gzip.decompress((folder / "words.txt.gz").read_bytes()).decode().split()))
+
+
+def _trigrams(word: str) -> list[str]:
+    return [word[at : at + 3] for at in range(len(word) - 2)]

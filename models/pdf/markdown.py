@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lpdata.models.extractor.scripts import write_scripts
 from lpdata.models.pdf import cues
-from lpdata.models.pdf.characters import UNKNOWN
+from lpdata.models.pdf.characters import RAISED_RUN, UNKNOWN
 from lpdata.models.pdf.grid import to_grid
 from lpdata.models.pdf.joining import Joiner
 from lpdata.models.pdf.paragraphs import Paragraph
@@ -17,6 +18,7 @@ _LONGEST_HEADING = 200
 _LONGEST_BOLD_HEADING = 130
 _DIVISION = re.compile(r"제\d+[편장절관](?:의\d+)? ")
 _TWO_LETTERS = re.compile(r"[^\W\d_] ?[^\W\d_]")
+_RAISED = re.compile(f"{RAISED_RUN}$")
 _UNKNOWN_RUN = re.compile(f"{UNKNOWN}(?: ?{UNKNOWN})+")
 
 
@@ -28,6 +30,7 @@ class Written(NamedTuple):
 class _Body(NamedTuple):
     size: float
     is_bold: bool
+    font: float
 
 
 def write(blocks: Sequence[Paragraph | Table], joiner: Joiner) -> Written:
@@ -36,12 +39,13 @@ def write(blocks: Sequence[Paragraph | Table], joiner: Joiner) -> Written:
     headings = {
         position: block.lines[0]
         for position, block in enumerate(blocks)
-        if isinstance(block, Paragraph) and _is_heading(block, texts[position], body)
+        if isinstance(block, Paragraph)
+        and _is_heading(block, texts[position], body, blocks[position + 1 : position + 2])
     }
     first_page = next((block.lines[0].page for block in blocks if isinstance(block, Paragraph)), 0)
     opening = [position for position, line in headings.items() if line.page == first_page]
     top = max(opening, key=lambda position: round(headings[position].size), default=None)
-    headline = None if top is None else texts[top]
+    headline = None if top is None or not _is_title(texts[top]) else texts[top]
     for position, text in enumerate(texts):
         if position == top:
             texts[position] = f"# {text}"
@@ -50,19 +54,25 @@ def write(blocks: Sequence[Paragraph | Table], joiner: Joiner) -> Written:
         else:
             texts[position] = _with_plain_opener(text)
     legible = [_UNKNOWN_RUN.sub(UNKNOWN, text) if UNKNOWN in text else text for text in texts if _is_legible(text)]
-    return Written("\n".join(legible), headline)
+    return Written(write_scripts("\n".join(legible)), headline and write_scripts(_RAISED.sub("", headline)))
+
+
+def _is_title(heading: str) -> bool:
+    """One English word is a label, such as "CONTENTS". One Korean word may be a statute's whole name."""
+    return " " in heading or not heading.isascii()
 
 
 def _body_type(blocks: Sequence[Paragraph | Table]) -> _Body:
-    lines: Counter[_Body] = Counter()
+    lines: Counter[tuple[int, bool, float]] = Counter()
     for block in blocks:
         if isinstance(block, Paragraph):
             last = block.lines[-1]
-            lines[_Body(round(2 * last.size) / 2, last.is_bold)] += len(block.lines) * len(block.lines[0].text)
-    return max(lines, key=lines.__getitem__, default=_Body(0, False))
+            lines[round(2 * last.size), last.is_bold, last.font] += len(block.lines) * len(block.lines[0].text)
+    half_points, is_bold, font = max(lines, key=lines.__getitem__, default=(0, False, 0))
+    return _Body(half_points / 2, is_bold, font)
 
 
-def _is_heading(paragraph: Paragraph, text: str, body: _Body) -> bool:
+def _is_heading(paragraph: Paragraph, text: str, body: _Body, following: Sequence[Paragraph | Table]) -> bool:
     first = paragraph.lines[0]
     if len(text) > _LONGEST_HEADING or text[-1] in ",;" or text[0] in cues.BULLETS or not _TWO_LETTERS.search(text):
         return False
@@ -70,9 +80,17 @@ def _is_heading(paragraph: Paragraph, text: str, body: _Body) -> bool:
         return text[-1] != "." or len(text) < 60
     if _DIVISION.match(text):
         return len(paragraph.lines) == 1
-    is_bold = not body.is_bold and all(line.is_bold for line in paragraph.lines)
     is_sentence = text[-1] == "." and len(text) > 60 and not text.isupper()
-    return is_bold and first.size > 0.9 * body.size and len(text) <= _LONGEST_BOLD_HEADING and not is_sentence
+    if first.size < 0.9 * body.size or len(text) > _LONGEST_BOLD_HEADING or is_sentence:
+        return False
+    if not body.is_bold and all(line.is_bold for line in paragraph.lines):
+        return True
+    is_set_apart = text.isupper() or (first.font != body.font and text[0].isupper() and text[-1].isalpha())
+    return is_set_apart and text.isascii() and any(_is_prose(block, body) for block in following)
+
+
+def _is_prose(block: Paragraph | Table, body: _Body) -> bool:
+    return isinstance(block, Paragraph) and len(block.lines) > 2 and block.lines[1].font == body.font
 
 
 def _with_plain_opener(text: str) -> str:
@@ -84,7 +102,10 @@ def _with_plain_opener(text: str) -> str:
 
 
 def _table(table: Table, joiner: Joiner) -> str:
-    rows = [f"| {' | '.join([cell.replace('|', '¦') for cell in row])} |" for row in to_grid(table, joiner.join)]
+    grid = to_grid(table, joiner.join)
+    rows = [f"| {' | '.join([cell.replace('|', '¦') for cell in row])} |" for row in grid]
+    if len(rows) > 1:
+        rows.insert(1, "|" + " --- |" * len(grid[0]))
     return "\n".join(rows)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lpdata.models.pdf import cues
 from lpdata.models.pdf.rows import Table
@@ -17,7 +17,9 @@ _USUAL_LINE_STEP = 1.3
 _WIDEST_LINE_STEP = 2.7
 
 _SAME_SIZE = 1.09
+_SIMILAR_SIZE = 1.35
 _SAME_STEP = 1.22
+_SAMPLE_COLUMNS = 200
 _MOST_INTERRUPTIONS = 40  # paragraphs
 
 
@@ -35,7 +37,6 @@ class _Line:
 
     span: Span
     margin: float
-    opens_column: bool
     below: Span | None
 
 
@@ -50,18 +51,24 @@ def find_paragraphs(items: Sequence[Span | Table]) -> list[Paragraph | Table]:
             blocks.append(column)
             current = None
             continue
-        for line in _measured(column):
-            if current is None or line.opens_column or not _continues(current, line, steps):
+        margin = max([span.right for span in column])
+        for span, below in zip(column, [*column[1:], None], strict=True):
+            if current and span is not column[0] and _is_plain_next_line(current, span):
+                current.lines.append(span)
+                current.right = max(current.right, span.right)
+                continue
+            line = _Line(span, margin, below)
+            if current and span is not column[0] and _continues(current, line, steps):
+                current.step = current.step or span.baseline - current.lines[-1].baseline
+                current.right = max(current.right, span.right)
+            else:
                 current = _interrupted(blocks, line)
                 if current is None:
-                    current = Paragraph([], line.margin, line.span.right)
+                    current = Paragraph([], margin, span.right)
                     blocks.append(current)
-                current.right = line.span.right
-            else:
-                current.step = current.step or line.span.baseline - current.lines[-1].baseline
-                current.right = max(current.right, line.span.right)
-            current.lines.append(line.span)
-            current.margin = line.margin
+                current.margin = margin
+                current.right = span.right
+            current.lines.append(span)
     return blocks
 
 
@@ -90,7 +97,7 @@ def _usual_steps(columns: list[list[Span]]) -> dict[int, float]:
     """Return, for each size of type, the commonest distance between two lines of one sentence."""
     counts = Counter(
         (round(line.size), round(following.baseline - line.baseline))
-        for column in columns
+        for column in columns[:: 1 + len(columns) // _SAMPLE_COLUMNS]
         for line, following in pairwise(column)
         if line.text[-1] not in ".:" and line.right - line.left > 1.5 * _NARROWEST_PROSE * line.size
     )
@@ -101,10 +108,17 @@ def _usual_steps(columns: list[list[Span]]) -> dict[int, float]:
     return steps
 
 
-def _measured(column: list[Span]) -> Iterator[_Line]:
-    margin = max(line.right for line in column)
-    for line, below in zip(column, [*column[1:], None], strict=True):
-        yield _Line(line, margin, line is column[0], below)
+def _is_plain_next_line(paragraph: Paragraph, span: Span) -> bool:
+    """Most lines are set just like the full one above them, in mid-sentence. This spares them the slower tests."""
+    last = paragraph.lines[-1]
+    return (
+        span.size == last.size
+        and abs(span.baseline - last.baseline - paragraph.step) < 1
+        and abs(span.left - last.left) < 1
+        and paragraph.right - last.right < span.first_word
+        and span.is_bold == last.is_bold
+        and cues.is_mid_sentence(last.text, span.text)
+    )
 
 
 def _is_same_size(line: Span, other: Span, tolerance: float = _SAME_SIZE) -> bool:
@@ -144,7 +158,8 @@ def _continues(paragraph: Paragraph, line: _Line, steps: dict[int, float]) -> bo
     is_full = _is_full(paragraph, span, is_finished)
     is_item = cues.opens_item(span.text) is not None
     runs_on = not is_finished and not is_item and cues.runs_on(last.text, span.text)
-    if not _is_same_size(last, span, 1.3 if runs_on else _SAME_SIZE):
+    is_small_capitals = is_full and not is_finished and last.text[-8:].isupper() and span.text[:8].isupper()
+    if not _is_same_size(last, span, _SIMILAR_SIZE if runs_on or is_small_capitals else _SAME_SIZE):
         return False
     usual_step = paragraph.step or steps.get(round(em), _USUAL_LINE_STEP * em)
     if step > _SAME_STEP * usual_step:
@@ -155,7 +170,8 @@ def _continues(paragraph: Paragraph, line: _Line, steps: dict[int, float]) -> bo
         if not is_wrapped or step > _WIDEST_LINE_STEP * em:
             return False
     if is_item:
-        return is_full and not is_finished and not _opens_next_item(paragraph, span)
+        is_mid_sentence = is_full and not is_finished and not _opens_next_item(paragraph, span)
+        return is_mid_sentence or cues.splits_date(last.text, span.text)
     if last.is_bold != span.is_bold:
         return is_full and (runs_on or (not is_finished and (bool(paragraph.step) or len(span.text) > 30)))
     if runs_on:
@@ -169,7 +185,11 @@ def _opens_next_item(paragraph: Paragraph, span: Span) -> bool:
     """A line of a sentence may also start with "(a)" or "3." by chance."""
     first = paragraph.lines[0]
     last = paragraph.lines[-1]
-    if cues.ends_clause(last.text) or span.text[0] in cues.BULLETS or cues.opens_footnote(span.text):
+    if span.text[0] in cues.BULLETS:
+        return True
+    if cues.opens_footnote(span.text):
+        return not paragraph.step or cues.opens_footnote(first.text) is not None
+    if cues.ends_clause(last.text) and (not paragraph.step or cues.opens_item(first.text)):
         return True
     if paragraph.step and abs(span.left - last.left) > _INDENT * span.size:
         return True
@@ -212,7 +232,7 @@ def _interrupted(blocks: list[Paragraph | Table], line: _Line) -> Paragraph | No
     is_lower_case = span.text[0].islower()
     if cues.opens_caption(span.text) or (cues.opens_item(span.text) and not span.text.startswith("다.")):
         return None
-    for block in reversed(blocks[-_MOST_INTERRUPTIONS:]):
+    for block in islice(reversed(blocks), _MOST_INTERRUPTIONS):
         if isinstance(block, Table):
             continue
         last = block.lines[-1]
@@ -221,10 +241,11 @@ def _interrupted(blocks: list[Paragraph | Table], line: _Line) -> Paragraph | No
         if not _is_same_size(last, span):
             continue
         is_elsewhere = last.page != span.page or (last.baseline > span.baseline and last.right < span.left)
-        if is_elsewhere and _resumes(block, line, is_next=block is blocks[-1]):
+        is_caption = cues.opens_caption(block.lines[0].text) is not None
+        if is_elsewhere and not is_caption and _resumes(block, line, is_next=block is blocks[-1]):
             return block
-        is_aside = cues.opens_footnote(block.lines[0].text) or cues.opens_caption(block.lines[0].text)
-        if not is_aside and not (is_lower_case and block.lines[0].page >= span.page - 1):
+        is_aside = is_caption or cues.opens_footnote(block.lines[0].text)
+        if not is_aside and not (is_lower_case and is_elsewhere and block.lines[0].page >= span.page - 1):
             return None
     return None
 
@@ -233,8 +254,7 @@ def _resumes(paragraph: Paragraph, line: _Line, is_next: bool) -> bool:
     last = paragraph.lines[-1]
     span = line.span
     is_finished = cues.ends_sentence(last.text)
-    reach = max(paragraph.right, last.right) if paragraph.step else paragraph.margin
-    room = reach - last.right
+    room = (paragraph.right if paragraph.step else paragraph.margin) - last.right
     if last.right - last.left < _NARROWEST_PROSE * last.size:
         return False
     if not is_finished and span.text[0].islower():
@@ -245,8 +265,5 @@ def _resumes(paragraph: Paragraph, line: _Line, is_next: bool) -> bool:
         is_prose = line.margin - span.right < 3 * span.size and line.below is not None
         return bool(paragraph.step) and is_prose and room < _FLUSH * last.size and _is_justified(paragraph)
     is_prose = is_next or line.margin - span.right < 6 * span.size or cues.ends_sentence(span.text)
-    return (
-        room < span.first_word + last.size
-        and is_prose
-        and (is_next or bool(paragraph.step) or cues.runs_on(last.text, span.text))
-    )
+    is_likely = is_next or bool(paragraph.step) or cues.runs_on(last.text, span.text)
+    return room < span.first_word + last.size and is_prose and is_likely

@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lpdata.models.pdf import legibility, margins, markdown
-from lpdata.models.pdf.glyphs import Glyphs, read_page
+from lpdata.models.pdf import legibility, markdown
+from lpdata.models.pdf.axes import without_axes
+from lpdata.models.pdf.drawing import Drawing, read_drawing
+from lpdata.models.pdf.glyphs import Glyphs
 from lpdata.models.pdf.joining import Joiner
 from lpdata.models.pdf.lexicon import Lexicon
-from lpdata.models.pdf.margins import Sheet
+from lpdata.models.pdf.ligatures import restore_ligatures
+from lpdata.models.pdf.line_numbers import remove_line_numbers
 from lpdata.models.pdf.paragraphs import Paragraph, find_paragraphs
 from lpdata.models.pdf.rows import find_tables
+from lpdata.models.pdf.running_lines import remove_running_lines
 from lpdata.models.pdf.spacing import Spacing, to_contexts
-from lpdata.models.pdf.spans import find_spans
+from lpdata.models.pdf.spans import Sheet, find_spans
 from lpdata.models.support.text import normalise
 
 if TYPE_CHECKING:
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
 REASONS = ("truncated", "encrypted", "damaged", "too_many_pages", "scan", "font_map", "empty")
 
 _END_MARK_REACH = 4096  # bytes from the end; servers and signing tools append a little
+_MOST_UNKNOWN_IN_SAMPLE = 0.1
 _WORDS = re.compile(r"[^\W_]+")
 _FILE_NAME = re.compile(
     r"\.(?:docx?|hwpx?|pdf|indd|qxd|pptx?|xlsx?|dvi|tex|rtf)\b|^Microsoft |^untitled", re.IGNORECASE
@@ -32,6 +37,8 @@ _FILE_NAME = re.compile(
 
 
 class Refusal(Exception):
+    """The file cannot be read, for one of the `REASONS`."""
+
     def __init__(self, reason: str, value: float = np.nan, threshold: float = np.nan) -> None:
         self.reason = reason
         self.value = value
@@ -56,7 +63,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Reader:
-    """PDFium is native code that reads untrusted bytes, so call `read` and `sample` in a sandbox."""
+    """PDFium is native code that reads untrusted bytes, so call `read` in a sandbox."""
 
     spacing: Spacing
     lexicon: Lexicon
@@ -96,9 +103,9 @@ class Reader:
         unknown_share = legibility.blot_out_gibberish([span for sheet in sheets for span in sheet], self.lexicon)
         if unknown_share > self.limits.max_unknown_share:
             raise Refusal("font_map", unknown_share, self.limits.max_unknown_share)
-        margins.remove_running_lines(sheets)
-        margins.remove_line_numbers(sheets)
-        blocks = find_paragraphs([item for sheet in sheets for item in find_tables(sheet)])
+        remove_running_lines(sheets)
+        remove_line_numbers(sheets)
+        blocks = find_paragraphs(without_axes([item for sheet in sheets for item in find_tables(sheet)]))
         runs = []
         for block in blocks:
             runs += [block.lines] if isinstance(block, Paragraph) else [cell for row in block.rows for cell in row]
@@ -113,10 +120,11 @@ def load_pdfium() -> None:
     import pypdfium2
 
     with pypdfium2.PdfDocument.new() as document:
-        find_spans(read_page(document.new_page(1, 1)).glyphs, 0)
+        document.new_page(1, 1)
+        find_spans(read_drawing(document, 0).glyphs, 0)
 
 
-def sample_pages(payload: bytes | memoryview, lexicon: Lexicon, fewest_pages: int) -> list[str]:
+def read_sample(payload: bytes | memoryview, lexicon: Lexicon, fewest_pages: int) -> list[str]:
     """Return the plain text of the first two pages and the middle one, or nothing for a short or illegible file."""
     try:
         with _opened(payload) as document:
@@ -126,7 +134,7 @@ def sample_pages(payload: bytes | memoryview, lexicon: Lexicon, fewest_pages: in
     except Refusal:
         return []
     spans = [[span for sheet in page for span in sheet] for page in pages]
-    if any(legibility.blot_out_gibberish(page, lexicon) > 0.1 for page in spans):
+    if any(legibility.blot_out_gibberish(page, lexicon) > _MOST_UNKNOWN_IN_SAMPLE for page in spans):
         return []
     return [normalise(" ".join([span.text for span in page])) for page in spans]
 
@@ -148,20 +156,20 @@ def _opened(payload: bytes | memoryview) -> Iterator["PdfDocument"]:
 
 def _read_sheets(document: "PdfDocument", number: int, lexicon: Lexicon) -> list[Sheet] | None:
     """Return None for a scanned page."""
-    page = document[number]
-    drawing = read_page(page)
-    page.close()
-    sheets = [find_spans(glyphs, number) for glyphs in _by_direction(drawing.glyphs)]
-    return None if legibility.is_scan(drawing, sheets[0] if sheets else [], lexicon) else sheets
+    drawing = read_drawing(document, number)
+    sheets = [find_spans(glyphs, number) for glyphs in _by_direction(drawing)]
+    if drawing.has_ligatures:
+        restore_ligatures([span for sheet in sheets for span in sheet], lexicon)
+    return None if legibility.is_scan(drawing, sheets[0], lexicon) else sheets
 
 
-def _by_direction(glyphs: Glyphs) -> list[Glyphs]:
+def _by_direction(drawing: Drawing) -> list[Glyphs]:
     """Divide the glyphs by the way that they are turned, the commonest first."""
-    turns = glyphs["turns"]
-    counts = np.bincount(turns).tolist()
-    if len(glyphs) in counts:
+    glyphs = drawing.glyphs
+    if not drawing.turned_glyphs:
         return [glyphs]
-    return sorted((glyphs[turns == way] for way, count in enumerate(counts) if count), key=len, reverse=True)
+    groups = (glyphs[glyphs["turns"] == turns] for turns in range(4))
+    return sorted(filter(len, groups), key=len, reverse=True)
 
 
 def _stated_title(document: "PdfDocument") -> str:
@@ -175,6 +183,6 @@ def _is_shown(title: str, text: str) -> bool:
     """A file's own title is often that of its template or its source file, so the opening text must bear it out."""
     words = _WORDS.findall(title.lower())
     opening = text[:3000].lower()
-    if len(title) < 6 or _FILE_NAME.search(title) or not any(word.isalpha() for word in words):
+    if len(title) < 4 or _FILE_NAME.search(title) or 2 * sum(map(str.isalpha, title)) < len(title):
         return False
     return sum(word in opening for word in words) >= 0.8 * len(words)

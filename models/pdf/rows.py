@@ -41,8 +41,8 @@ def find_tables(sheet: list[Span]) -> Iterator[Span | Table]:
             rows += [[[label]] for label in lines]
         else:
             yield from _table_or_lines(rows)
+            rows = [[[lines.pop()]]] if lines and _heads_columns(lines[-1], item) else []
             yield from lines
-            rows = []
         rows.append(item)
         lines = []
     yield from _table_or_lines(rows)
@@ -161,11 +161,24 @@ def _continues_table(row: Row, labels: list[Span], following: Row) -> bool:
     bottom = max(cell[-1].baseline for cell in row)
     for label in labels:
         is_prose = label.right > following[1][0].left and label.left < following[0][-1].right
-        if is_prose or not -label.size < label.baseline - bottom < _ROW_STEP * label.size:
+        if (
+            is_prose
+            or cues.opens_caption(label.text)
+            or not -label.size < label.baseline - bottom < _ROW_STEP * label.size
+        ):
             return False
         bottom = label.baseline
     top = min(cell[0].baseline for cell in following)
     return top > row[0][0].baseline - _ROW_STEP * row[0][0].size and top - bottom < _ROW_STEP * following[0][0].size
+
+
+def _heads_columns(line: Span, row: Row) -> bool:
+    """Say whether the line is a heading that spans the figures of the table's first row."""
+    if len(row) < 3 or cues.opens_caption(line.text):
+        return False
+    top = min(cell[0].baseline for cell in row)
+    is_just_above = 0 < top - line.baseline < _CELL_LINE_STEP * line.size
+    return is_just_above and line.left > row[0][0].left + line.size and abs(line.size - row[0][0].size) < 0.5
 
 
 def _table_or_lines(rows: list[Row]) -> Iterator[Span | Table]:

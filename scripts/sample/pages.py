@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 from ruamel.yaml import YAML
 
+from scripts.sample.pdf import typeset
 from scripts.sample.warc import Page, write_warc
 
 HERE = Path(__file__).parent
@@ -39,18 +40,27 @@ def _url(entry: dict[str, Any]) -> str:
 
 
 def _page(entry: dict[str, Any], layouts: jinja2.Environment) -> SamplePage:
-    """A page's entry inherits every key of its site. `raw` stands in for the whole body."""
-    charset = entry.get("charset", "utf-8")
-    layout = layouts.get_template(f"{entry.get('layout', 'article')}.html")
-    body = entry["raw"] if "raw" in entry else layout.render(entry, charset=charset)
+    """A page's entry inherits every key of its site."""
+    boilerplate = [entry[key] for key in ("footer", "disclaimer") if key in entry]
+    body, content_type = _body(entry, layouts)
     return SamplePage(
         url=_url(entry),
-        body=body.encode(charset),
+        body=body,
         status=entry.get("status", 200),
-        content_type=entry.get("content_type", f"text/html; charset={charset}"),
+        content_type=entry.get("content_type", content_type),
         cld2=entry.get("cld2", entry["language"]),
         fate=entry["fate"],
         language=entry["language"],
         domain=entry.get("domain"),
-        removed=tuple(entry[key] for key in ("footer", "disclaimer") if key in entry) + tuple(entry.get("masked", ())),
+        removed=(*boilerplate, *entry.get("masked", ()), *entry.get("removed", ())),
     )
+
+
+def _body(entry: dict[str, Any], layouts: jinja2.Environment) -> tuple[bytes, str]:
+    """Return the page's bytes and their content type. `raw` stands in for the whole body."""
+    if entry.get("layout") == "pdf":
+        return typeset(entry["text"], entry["title"], header=entry["name"]), "application/pdf"
+    charset = entry.get("charset", "utf-8")
+    layout = layouts.get_template(f"{entry.get('layout', 'article')}.html")
+    html = entry["raw"] if "raw" in entry else layout.render(entry, charset=charset)
+    return html.encode(charset), f"text/html; charset={charset}"

@@ -110,3 +110,22 @@
         By day, birds use the position of the Sun, corrected by an internal clock. By night they use the stars. Experiments in planetariums showed that nestlings watch the sky rotate and learn which point stays still; when researchers made the artificial sky turn around a different star, the birds later set off in the wrong direction.
         The third compass is magnetic. Robins appear to sense the angle at which the Earth's field enters the ground, probably through a pigment in the eye that reacts to blue light. This tells them which way leads to the pole and which to the equator, even under heavy cloud.
         Experience adds a map to these instruments. Adult starlings that were caught in the Netherlands and released in Switzerland corrected for the detour and reached their usual winter quarters, while the juveniles kept their original heading and ended up as far away as Spain. Coastlines, rivers and even smells all seem to become landmarks over a lifetime of travel.
+
+- host: www.wardnotes.example
+  name: Ward Notes
+  language: en
+  domain: medical
+  pages:
+    - path: /leaflets/taking-warfarin.pdf
+      layout: pdf
+      cld2: null
+      title: Taking warfarin safely
+      removed: [Page 1 of 1]
+      fate: kept
+      text: |
+        Warfarin is an anticoagulant, a medicine that makes the blood slower to clot. Doctors prescribe it to patients with atrial fibrillation, a mechanical heart valve or a clot in a vein of the leg or the lung. It blocks the liver's use of vitamin K, which several clotting factors need, so its full effect appears only after some days of treatment.
+        # Finding the right dose
+        Patients differ widely in the dose that they need. The clinic therefore takes a blood test, the international normalised ratio, and adjusts the tablets until the result lies in the target range, which for most conditions is 2.0-3.0. Tests are frequent at first. Once the result is stable, they may be several weeks apart.
+        Many antibiotics, antifungal drugs and painkillers change the effect of warfarin, and so do sudden changes in diet or in the use of alcohol. Tell the doctor or the pharmacist about the treatment before starting any other medicine, and before surgery or dental work.
+        # When to seek help
+        Bleeding is the main side effect. Small bruises are common, but black stools, blood in the urine, a severe headache or any blow to the head call for urgent medical care. A patient who misses a dose should make a note of it for the nurse, and should never take a double dose on the next day.

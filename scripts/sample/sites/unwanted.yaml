@@ -13,7 +13,7 @@
     - path: /files/timetable.pdf
       content_type: application/pdf
       cld2: null
-      fate: read/not_html
+      fate: pdf/damaged
       raw: |
         %PDF-1.4
         1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
