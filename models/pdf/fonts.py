@@ -27,7 +27,8 @@ class Font(NamedTuple):
 def describe_font(font: int) -> Font:
     name = np.zeros(1 + _LONGEST_NAME, np.uint8)
     name[0] = ord("+")  # as after the tag of an embedded subset
-    length = 1 + min(np.int64(pdfium.get_font_name(font, name.ctypes.data + 1, _LONGEST_NAME)), _LONGEST_NAME)
+    written = pdfium.get_font_name(font, name.ctypes.data + 1, _LONGEST_NAME)
+    length = 1 + min(int(np.int64(written)), _LONGEST_NAME)
     name = name[:length]
     state = NO_WORD
     for at in range(length):

@@ -92,7 +92,7 @@ def _read_glyphs(text_page: int) -> Glyphs:
         _place(glyph, scratch, origin, turns, size)
         glyph["is_unmapped"] = pdfium.has_map_error(text_page, index) == 1
         is_hyphen = code == _SOFT_HYPHEN or (code == _LINE_END_HYPHEN and not glyph["is_unmapped"])
-        glyph["code"] = ord("-") if is_hyphen else code_in_family(np.int64(code), font)
+        glyph["code"] = ord("-") if is_hyphen else code_in_family(code, font)
         glyph["font"] = font.name_hash
         glyph["is_bold"] = font.is_bold or mode == _FILL_AND_STROKE
         glyph["is_invisible"] = mode == _INVISIBLE

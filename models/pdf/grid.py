@@ -11,6 +11,7 @@ from lpdata.models.pdf.spans import Span
 _CURRENCIES = frozenset({"$", "€", "£", "¥", "₩", "US$", "(", "$(", "$ ("})
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %"})
 _LOOSE_SIGN = re.compile(r"(?<=[$€£¥₩(]) (?=[\d(])|(?<=[\d)]) (?=[)%]+$)")
+_HEADING = re.compile(r"^(?=.{,50}$).*[^\W\d]|^(?:19|20)\d\d$")  # a few words, or a year
 _MOST_COLUMNS = 60  # the labels of a chart can pass for a table with a column for each
 
 
@@ -89,11 +90,11 @@ def _place(row: list[_Entry], columns: _Columns, is_header: bool) -> list[str]:
     cells = [""] * len(columns.lefts)
     for entry in row:
         under = columns.under(entry)
+        places: Sequence[int] = under
         if len(under) != 1:
-            is_heading = is_header and under.start > 0 and len(entry.text) < 50
             free = [column for column in under if not cells[column]] or [min(under.start, len(cells) - 1)]
-            under = free if is_heading else free[:1]
-        for column in under:
+            places = free if is_header and under.start > 0 and _HEADING.search(entry.text) else free[:1]
+        for column in places:
             cells[column] = f"{cells[column]} {entry.text}" if cells[column] else entry.text
     return cells
 

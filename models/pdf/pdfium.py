@@ -24,7 +24,7 @@ def _declare(name: str, result: Any, *arguments: Any) -> Any:
 load_text_page = _declare("FPDFText_LoadPage", _POINTER, _POINTER)
 close_text_page = _declare("FPDFText_ClosePage", types.void, _POINTER)
 count_characters = _declare("FPDFText_CountChars", _INT, _POINTER)
-get_unicode = _declare("FPDFText_GetUnicode", types.uintc, _POINTER, _INT)
+get_unicode = _declare("FPDFText_GetUnicode", _INT, _POINTER, _INT)
 is_generated = _declare("FPDFText_IsGenerated", _INT, _POINTER, _INT)
 has_map_error = _declare("FPDFText_HasUnicodeMapError", _INT, _POINTER, _INT)
 get_text_object = _declare("FPDFText_GetTextObject", _POINTER, _POINTER, _INT)

@@ -164,8 +164,10 @@ def _read_sheets(document: "PdfDocument", number: int, lexicon: Lexicon) -> list
 
 
 def _by_direction(drawing: Drawing) -> list[Glyphs]:
-    """Divide the glyphs by the way that they are turned, the commonest first."""
+    """Divide the glyphs that a reader sees by the way that they are turned, the commonest first."""
     glyphs = drawing.glyphs
+    if 0 < drawing.invisible_glyphs <= len(glyphs) / 2:  # more would be the text of a scan
+        glyphs = glyphs[~glyphs["is_invisible"]]
     if not drawing.turned_glyphs:
         return [glyphs]
     groups = (glyphs[glyphs["turns"] == turns] for turns in range(4))

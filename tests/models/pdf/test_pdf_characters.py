@@ -68,9 +68,9 @@ def test_a_ligature_that_is_named_by_one_letter_is_restored():
     ]
 
 
-def test_a_slanted_watermark_is_left_out():
+def test_a_slanted_watermark_and_invisible_text_are_left_out():
     watermark = "BT /Bold 60 Tf 0.7 0.7 -0.7 0.7 100 300 Tm (DRAFT) Tj ET"
-    assert lines_of([watermark, *paragraph(PROSE)]) == [PROSE]
+    assert lines_of([watermark, *paragraph(PROSE), "3 Tr", Text("Cheap loans", 60, 400)]) == [PROSE]
 
 
 def test_a_page_that_is_set_sideways_is_read():
