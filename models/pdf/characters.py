@@ -38,9 +38,10 @@ _REPLACEMENTS = {
 _IRREGULAR = re.compile("[\ue000-\uf8ff\ufb00-\ufb06\U000f0000-\U0010ffff]")
 _UNKNOWN_BULLET = re.compile(f"^{UNKNOWN}(?= [^\\W\\d]|$)", re.MULTILINE)
 
-# TeX draws an accent as a glyph of its own, before the letter.
-_ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a", strict=True))
-_LOOSE_ACCENT = re.compile(f"(?!´[sn])([{''.join(_ACCENTS)}])([aeiouıncszrgAEIOUCSZ])")  # ´s is an apostrophe
+# TeX draws an accent as a glyph of its own, which PDFium gives before its letter or after it.
+_ACCENTS = dict(zip("´¨ˆ˜˚", "\u0301\u0308\u0302\u0303\u030a", strict=True))
+_ACCENT = f"[{''.join(_ACCENTS)}]"
+_LOOSE_ACCENT = re.compile(f"{_ACCENT}[aeiouıAEIOU]|˜n|[aeiouıAEIOU](?!´s\\b|˜n){_ACCENT}(?![aeiouıAEIOU])")
 
 
 @kernel
@@ -58,8 +59,13 @@ def decode(codes: NDArray[np.uint32]) -> str:
         text = _IRREGULAR.sub(lambda found: _REPLACEMENTS.get(found[0], UNKNOWN), text)
         text = _UNKNOWN_BULLET.sub("•", text)
     if any(accent in text for accent in _ACCENTS):
-        text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+        text = _LOOSE_ACCENT.sub(_accented, text)
     return _STRUCK_RUN.sub(r"~~\1~~", text) if chr(STRUCK) in text else text
+
+
+def _accented(found: re.Match[str]) -> str:
+    letter, accent = sorted(found[0], key=_ACCENTS.__contains__)
+    return letter.replace("ı", "i") + _ACCENTS[accent]
 
 
 def raised(text: str) -> str:

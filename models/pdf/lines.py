@@ -128,7 +128,7 @@ def _cell_gap(line: Glyphs) -> float:
     gaps = equal_gaps = letters = 0
     for at in range(1, len(line)):
         letters += line[at]["code"] >= ord("A")
-        if line[at - 1]["space"] >= GUESSED_SPACE:
+        if line[at - 1]["space"] >= GUESSED_SPACE and not (is_digit(line[at - 1]) and is_digit(line[at])):
             gap = gap_between(line[at - 1], line[at])
             if gap < narrowest - _EQUAL_GAPS:
                 equal_gaps = 0
@@ -152,10 +152,16 @@ def _leading_number(line: Glyphs) -> int:
 
 @kernel
 def _divides_figures(line: Glyphs, word_start: int, at: int) -> bool:
-    """Say whether a figure starts at this glyph, after another, and with no typed space between them."""
+    """Say whether a figure starts at this glyph, after another."""
     last = line[at - 1]
-    if last["space"] == WRITTEN_SPACE or last["code"] == ord(","):
+    if last["code"] == ord(","):
         return False
+    if last["space"] == WRITTEN_SPACE:  # as there is inside a date, or between the thousands of a number
+        is_dots = last["code"] == line[word_start]["code"] == ord(".")
+        is_whole = is_dots or (is_digit(last) and line[word_start]["code"] <= ord("9"))
+        is_thousands = _leading_number(line[at:]) == 3 and _leading_number(line[word_start:at]) == at - word_start
+        if not is_whole or is_thousands or gap_between(last, line[at]) < _GAP_AFTER_NUMBER:
+            return False
     follows_figure = is_digit(line[word_start]) or is_digit(last) or last["code"] in _FIGURE_CLOSERS
     is_signed = line[at]["code"] in _SIGNS and at + 1 < len(line) and line[at]["space"] < GUESSED_SPACE
     return follows_figure and (is_digit(line[at]) or is_signed)

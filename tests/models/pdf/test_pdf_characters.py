@@ -68,6 +68,10 @@ def test_a_ligature_that_is_named_by_one_letter_is_restored():
     ]
 
 
+def test_a_loose_accent_rejoins_its_letter():
+    assert lines_of([Text("St¨ock, Sto¨ck and Mu˜noz", 60, 120)]) == ["Stöck, Stöck and Muñoz"]
+
+
 def test_a_slanted_watermark_and_invisible_text_are_left_out():
     watermark = "BT /Bold 60 Tf 0.7 0.7 -0.7 0.7 100 300 Tm (DRAFT) Tj ET"
     assert lines_of([watermark, *paragraph(PROSE), "3 Tr", Text("Cheap loans", 60, 400)]) == [PROSE]

@@ -47,6 +47,13 @@ def test_dot_leaders_go_but_a_decimal_point_stays():
     ) == [["Basic rate", ".5"], ["Higher rate", "1.5"]]
 
 
+def test_close_figures_are_cells_but_the_parts_of_a_date_or_a_number_are_not():
+    assert rows_of(
+        row(120, {60: "Prices", 150: "2015. 1. 6.", 260: "1 250", 330: "3.2 4.1"}),
+        row(134, {60: "Wages", 150: "2016. 5. 9.", 260: "2 500", 330: "1.0 2.2"}),
+    ) == [["Prices", "2015. 1. 6.", "1 250", "3.2", "4.1"], ["Wages", "2016. 5. 9.", "2 500", "1.0", "2.2"]]
+
+
 def test_widely_justified_prose_is_no_table():
     lines = ["Pentecostal Church against Newsom was", "decided on other grounds than these."]
     assert lines_of(["12 Tw", *stacked(lines)]) == [" ".join(lines)]
