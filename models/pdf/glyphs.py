@@ -45,6 +45,7 @@ _DOTS = (ord("."), ord("·"), ord("…"), ord("‧"), ord("・"))
 _FILL_AND_STROKE = 2  # the way that word processors draw a bold face which the font lacks
 _INVISIBLE = 3
 _SHORTEST_LEADER = 5  # dots
+_WIDEST_DIGIT = 0.75  # ems
 _WIDEST_LEADER_GAP = 0.7  # ems
 
 
@@ -54,6 +55,7 @@ def read_glyphs(page: int) -> Glyphs:
     text_page = pdfium.load_text_page(page)
     glyphs = _read_glyphs(text_page)
     pdfium.close_text_page(text_page)
+    _narrow_figures(glyphs)
     return _without_leaders(glyphs)
 
 
@@ -138,6 +140,25 @@ def _place(glyph: Any, box: NDArray[np.float32], origin: NDArray[np.float64], tu
     glyph["turns"] = turns
     # A Type 3 font may state a tiny size, and scale its glyphs by a matrix of its own.
     glyph["size"] = size if size > 1.5 else max(abs(box[1] - box[3]), 1.0)
+
+
+@kernel
+def _narrow_figures(glyphs: Glyphs) -> None:
+    """Some Korean fonts give each digit and point a box of a whole em, which would hide the gap after a figure."""
+    advance = 0.0  # of the last digit that another glyph followed closely
+    for at in range(len(glyphs) - 1):
+        glyph = glyphs[at]
+        is_digit = ord("0") <= glyph["code"] <= ord("9")
+        if (
+            not (is_digit or glyph["code"] == ord("."))
+            or glyph["right"] - glyph["left"] < _WIDEST_DIGIT * glyph["size"]
+        ):
+            continue
+        step = glyphs[at + 1]["left"] - glyph["left"]
+        if is_digit and glyph["space"] == NO_SPACE and 0 < step < _WIDEST_DIGIT * glyph["size"]:
+            advance = step
+        if advance:
+            glyph["right"] = glyph["left"] + advance
 
 
 @kernel

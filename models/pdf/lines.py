@@ -92,7 +92,7 @@ def span_ends(line: Glyphs) -> list[int]:
         digits += is_digit(line[at])
     cell_gap = _cell_gap(line) if wide_gaps else _WIDEST_SENTENCE_GAP
     is_row = (wide_gaps >= 2 and cell_gap == _CELL_GAP) or digits > max(len(line) / 2, 8)
-    number_stop = _leading_number(line)
+    number_stop = _leading_number(line)  # a line number stands closer to its text than a cell would
     ends = []
     word_start = 0
     for at in range(1, len(line)):
@@ -143,11 +143,13 @@ def _cell_gap(line: Glyphs) -> float:
 
 @kernel
 def _leading_number(line: Glyphs) -> int:
-    """Count the digits that open the line. They may be a line number, which stands closer than a cell would."""
-    digits = 0
-    while digits < len(line) and is_digit(line[digits]):
-        digits += 1
-    return digits
+    """Count the digits that open the first word."""
+    for at in range(len(line)):
+        if not is_digit(line[at]):
+            return at
+        if at + 1 < len(line) and gap_between(line[at], line[at + 1]) > WORD_GAP:
+            return at + 1
+    return len(line)
 
 
 @kernel
