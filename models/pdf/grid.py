@@ -11,7 +11,7 @@ from lpdata.models.pdf.spans import Span
 _CURRENCIES = frozenset({"$", "€", "£", "¥", "₩", "US$", "(", "$(", "$ ("})
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %"})
 _LOOSE_SIGN = re.compile(r"(?<=[$€£¥₩(]) (?=[\d(])|(?<=[\d)]) (?=[)%]+$)")
-_HEADING = re.compile(r"^(?=.{,50}$).*[^\W\d]|^(?:19|20)\d\d$")  # a few words, or a year
+_HEADING = re.compile(r"^(?=.{,50}$)(?!\d\S* \d).*[^\W\d]|^(?:19|20)\d\d$")  # a few words, or a year
 _MOST_COLUMNS = 60  # the labels of a chart can pass for a table with a column for each
 
 
