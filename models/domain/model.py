@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,10 +75,14 @@ class Reading:
     def host_clues(self, hosts: pa.Array) -> Floats:
         """A host joins its words without spaces, so it is searched for each label's few telling ones."""
         clues = np.zeros((len(hosts), len(self.labels)))
-        for label, words in self.host_words.items():
-            found = pc.match_substring_regex(hosts, "|".join(map(re.escape, words)))
+        for label, pattern in self._host_patterns.items():
+            found = pc.match_substring_regex(hosts, pattern)
             clues[:, self.labels.index(label)] = found.fill_null(False).to_numpy(zero_copy_only=False)
         return clues
+
+    @cached_property
+    def _host_patterns(self) -> dict[str, str]:
+        return {label: "|".join(map(re.escape, words)) for label, words in self.host_words.items()}
 
 
 def _openings(documents: Documents) -> pa.Array:

@@ -8,6 +8,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 BUNDLED_MODELS = {"en": "bundled:domain-en", "ko": "bundled:domain-ko"}
 EVERY_DOMAIN = "default"
+SITE_WEIGHT = 0.3
 
 
 class DomainSettings(Settings):
@@ -25,7 +26,7 @@ class DomainSettings(Settings):
     """A document is filed under `other` if the model is less sure of its domain, such as {law: 0.8}. The key
     `default`, or one number, serves every domain."""
 
-    site_weight: Share = 0.3
+    site_weight: Share = SITE_WEIGHT
     """A site's other pages have at most this share in a page's verdict, so they settle only doubtful cases."""
 
     early_look: bool = True

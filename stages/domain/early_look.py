@@ -1,0 +1,92 @@
+"""Spare the parser the pages that are plainly in none of the kept domains."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpdata.models.domain.model import DomainModel, Floats
+from lpdata.models.early_look import KIND
+from lpdata.models.early_look.model import Judge, Pages, features, load_judges
+from lpdata.models.early_look.skimming import skim
+from lpdata.models.support.folder import BUNDLED, checksum, locate
+from lpdata.stages.base import Mask, Outcome, Stage, at_least
+from lpdata.stages.domain.evidence import domain_models, optional
+from lpdata.stages.domain.settings import SITE_WEIGHT, DomainSettings
+from lpdata.stages.optout import _MAY_OPT_OUT
+from lpdata.stages.support.sites.parts import UrlParts
+
+DOMAINS = {"finance", "law", "medical"}
+
+
+class EarlyLook(Stage[DomainSettings]):
+    """Whatever this stage cannot judge passes: PDFs, rows of text, and pages that it cannot skim."""
+
+    name = "domain"
+
+    @cached_property
+    def _judges(self) -> dict[str, Judge]:
+        """There is a judge for every kept language, or none at all where the stage cannot vouch for the outcome."""
+        settings = self.settings
+        if not (settings.early_look and settings.keep and set(settings.keep) <= DOMAINS):
+            return {}
+        if any(settings.added.values()) or settings.site_weight > SITE_WEIGHT:
+            return {}
+        judges = load_judges(BUNDLED / KIND)
+        for language in self.languages:
+            name = settings.models.get(language)
+            if language not in judges or name is None or _checksum_of(name) != judges[language].domain_model:
+                return {}
+        return {language: judges[language] for language in self.languages}
+
+    @cached_property
+    def _models(self) -> dict[str, DomainModel]:
+        return domain_models(self.settings, self.languages)
+
+    def decisive_settings(self) -> Any:
+        """No other setting of the section makes a run extract again."""
+        if not self._judges:
+            return None
+        judges = {language: asdict(judge) for language, judge in sorted(self._judges.items())}
+        return {"domains": sorted(set(self.settings.keep or ())), "judges": judges}
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        if not self._judges:
+            return Outcome()
+        is_html = pc.equal(optional(documents, "media_type"), "text/html").fill_null(True)
+        is_page = pc.and_(documents["payload"].is_valid(), is_html).to_numpy(zero_copy_only=False)
+        rows = np.flatnonzero(is_page & ~_may_opt_out(optional(documents, "directives")))
+        promise = np.full(len(documents), np.nan)
+        if len(rows):
+            promise[rows] = self._promise(documents["payload"].take(rows), optional(documents, "url").take(rows))
+        return Outcome([at_least("early_look", promise, 0)])
+
+    def _promise(self, payloads: pa.DictionaryArray, urls: pa.Array) -> Floats:
+        """Give each page's best promise in any kept language and domain, or NaN if it must pass unjudged."""
+        skimmed = skim(payloads)
+        pages = Pages.of(skimmed, *UrlParts.of(urls))
+        best = np.full(len(urls), np.nan)
+        for language, rows in pages.rows_by_language().items():
+            if language in self._judges and len(rows):
+                model = self._models[language]
+                promise = self._judges[language].promise(features(model, pages.take(rows)))
+                best[rows] = np.fmax(
+                    best[rows], promise[:, np.isin(model.labels, self.settings.keep or ())].max(axis=1)
+                )
+        failing = np.flatnonzero(best < 0)
+        best[failing[_may_opt_out(skimmed.meta_tags.take(failing))]] = np.nan
+        return best
+
+
+def _may_opt_out(directives: pa.Array) -> Mask:
+    """Such a page must reach the opt-out stage, which retires the copies that earlier dumps stored."""
+    found = pc.match_substring_regex(directives, _MAY_OPT_OUT, ignore_case=True)
+    return np.asarray(found.fill_null(False))
+
+
+def _checksum_of(model: str) -> str:
+    """In the settings that `decisive_settings` sees, each model's name has been replaced by its checksum already."""
+    return checksum(locate(model)) if locate(model).is_dir() else model
