@@ -23,6 +23,8 @@ _SHORTEST_PARAGRAPH = 120  # characters
 _BATCH_ROWS = 2000
 _SHARD_ROWS = 25_000
 _FEWEST_SHARDS = 8
+_REVISED_LINES = 2
+_REVISION_SEED = 2**40  # An original's seed is the number of a row, which stays far below this.
 _EARLIER = "2024-03-01T09:00:00Z"
 _LATER = "2024-09-01T09:00:00Z"
 _MENU = "".join(f'<li class="menu-item"><a href="/topics/{topic}">Topic {topic}</a></li>' for topic in range(500))
@@ -66,17 +68,23 @@ def write_texts(folder: Path, count: int, shared_lines: int = 0, giant_site: boo
                 writer.write(pa.record_batch([urls, written, pa.repeat(_EARLIER, len(urls))], schema))
 
 
-def write_later_texts(folder: Path, count: int, has_same_urls: bool) -> None:
-    """Write other texts than `write_texts` does, fetched later, under its addresses or under new ones."""
-    first = 0 if has_same_urls else count
+def write_revisions(originals: Path, folder: Path, has_same_urls: bool) -> None:
+    """Write the texts of `write_texts` again, fetched later and with new last lines, so that none is a mere copy."""
     folder.mkdir(parents=True)
-    for shard, numbers in enumerate(_shards(count)):
+    for shard, file in enumerate(sorted(originals.iterdir())):
+        original = pq.read_table(file)
+        kept_lines = _first_lines(original["text"], LINES - _REVISED_LINES)
+        new_lines = _first_lines(texts(len(original), "en", _REVISION_SEED + shard), _REVISED_LINES)
         columns = {
-            "url": [url(first + number) for number in numbers],
-            "text": texts(len(numbers), "en", seed=count + numbers.start),
-            "fetched_at": pa.repeat(_LATER, len(numbers)),
+            "url": original["url"] if has_same_urls else pc.replace_substring(original["url"], "/articles/", "/new/"),
+            "text": pc.binary_join_element_wise(kept_lines, new_lines, "\n"),
+            "fetched_at": pa.repeat(_LATER, len(original)),
         }
-        pq.write_table(pa.table(columns), folder / f"{shard:05}.parquet", compression="zstd")
+        pq.write_table(pa.table(columns), folder / file.name, compression="zstd")
+
+
+def _first_lines(column: pa.Array, count: int) -> pa.Array:
+    return pc.binary_join(pc.list_slice(pc.split_pattern(column, "\n"), 0, count), "\n")
 
 
 def write_pages(file: Path, numbers: range, language: str) -> Path:

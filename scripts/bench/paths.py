@@ -36,7 +36,7 @@ def run(write: Writer, folder: Path, count: int) -> Command:
 
 def second_dump(has_same_urls: bool, folder: Path, count: int) -> Command:
     measure(run(generated.write_texts, folder, count))
-    generated.write_later_texts(folder / "later", count, has_same_urls)
+    generated.write_revisions(folder / "input", folder / "later", has_same_urls)
     return [LPDATA, "run", folder / "later", "--output", folder / "corpus", "--dump", "second"]
 
 
