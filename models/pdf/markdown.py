@@ -11,6 +11,7 @@ from lpdata.models.pdf.characters import RAISED_RUN, UNKNOWN
 from lpdata.models.pdf.grid import to_grid
 from lpdata.models.pdf.joining import Joiner
 from lpdata.models.pdf.paragraphs import Paragraph
+from lpdata.models.pdf.repeats import first_printings
 from lpdata.models.pdf.rows import Table
 
 _HEADING_SIZE = 1.15  # times that of the body
@@ -36,6 +37,9 @@ class _Body(NamedTuple):
 def write(blocks: Sequence[Paragraph | Table], joiner: Joiner) -> Written:
     body = _body_type(blocks)
     texts = [joiner.join(block.lines) if isinstance(block, Paragraph) else _table(block, joiner) for block in blocks]
+    kept = first_printings(texts)
+    blocks = [blocks[position] for position in kept]
+    texts = [texts[position] for position in kept]
     headings = {
         position: block.lines[0]
         for position, block in enumerate(blocks)

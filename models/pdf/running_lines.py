@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+from lpdata.models.pdf import cues
 from lpdata.models.pdf.spans import Sheet, Span
 
 _DEEPEST_LINE = 4  # from the edge, that can be a running one
@@ -28,13 +29,14 @@ class _EdgeLine:
     spans: list[Span]
     text: str  # without spaces
     is_isolated: bool  # from the next line inwards
+    is_at_top: bool
     is_heading: bool  # by its size
     keys: list[Hashable]  # a line that shares one of these with it is the same line
 
 
 def remove_running_lines(sheets: Sequence[Sheet]) -> None:
     """Peel lines off the top and the bottom of each sheet, for as long as they are running ones."""
-    common = max(2, _COMMON_SHARE * len({sheet[0].page for sheet in sheets if sheet}))
+    pages = len({sheet[0].page for sheet in sheets if sheet})
     orders = [sorted(sheet, key=attrgetter("baseline")) for sheet in sheets]
     edges = [_lines_from_edge(spans) for order in orders for spans in (order, order[::-1])]
     pages_with: defaultdict[Hashable, set[int]] = defaultdict(set)
@@ -46,7 +48,7 @@ def remove_running_lines(sheets: Sequence[Sheet]) -> None:
                 pages_with[key].add(line.spans[0].page)
         edges = []
         for edge, line in lines:
-            if _is_running(line, pages_with, common, is_outermost=not depth):
+            if _is_running(line, pages_with, pages, is_outermost=not depth):
                 running.update(map(id, line.spans))
                 edges.append(edge)
             elif not depth and len(pages_with[line.text]) > 1:  # it stays here alone, and shields no other
@@ -66,7 +68,8 @@ def _lines_from_edge(ordered: list[Span]) -> Iterator[_EdgeLine]:
         text = "".join([span.text for span in spans]).replace(" ", "")
         is_isolated = stop == len(ordered) or abs(ordered[stop].baseline - first.baseline) > _ISOLATING_GAP * first.size
         is_heading = first.size > _HEADING_SIZE * ordered[len(ordered) // 2].size and len(spans) == 1
-        yield _EdgeLine(spans, text, is_isolated, is_heading, _keys(spans, text))
+        is_at_top = first.baseline < ordered[-1].baseline
+        yield _EdgeLine(spans, text, is_isolated, is_at_top, is_heading, _keys(spans, text))
         start = stop
 
 
@@ -81,7 +84,8 @@ def _keys(spans: list[Span], text: str) -> list[Hashable]:
     return keys
 
 
-def _is_running(line: _EdgeLine, pages_with: dict[Hashable, set[int]], common: float, is_outermost: bool) -> bool:
+def _is_running(line: _EdgeLine, pages_with: dict[Hashable, set[int]], pages: int, is_outermost: bool) -> bool:
+    common = max(2, _COMMON_SHARE * pages)
     same_text = pages_with[line.text]
     in_step = max((len(pages_with[key]) for key in line.keys[1:]), default=0)
     is_numbered = in_step >= common or (in_step >= 3 and line.is_isolated and is_outermost)
@@ -94,9 +98,22 @@ def _is_running(line: _EdgeLine, pages_with: dict[Hashable, set[int]], common: f
         if is_set_apart or (len(same_text) >= _MANY_PAGES and min(same_text) > 0):
             return True
     # A table's header, a title or a sentence may recur too, so such a line stays where it first stands.
-    is_label = len(line.text) >= 4 and len(line.spans) < 3 and line.text[-1] not in ".:;])>"
-    is_frequent = len(same_text) >= common or (len(same_text) >= 3 and line.is_isolated and is_label)
-    return is_frequent and line.spans[0].page > min(same_text)
+    page = line.spans[0].page
+    if page == min(same_text):
+        return False
+    if len(same_text) >= common and (len(same_text) >= _MANY_PAGES or len(line.spans) > 1):
+        return True
+    is_on_every_page = len(same_text) >= max(2, pages - 1)
+    is_on_nearby_pages = len(same_text.intersection(range(page - 4, page + 5))) >= 3
+    heads_chapter = line.is_at_top and line.is_isolated and is_on_nearby_pages
+    return (is_on_every_page or heads_chapter) and _is_label(line)
+
+
+def _is_label(line: _EdgeLine) -> bool:
+    """A sentence or a numbered heading may stand at the edge of several pages by chance."""
+    is_finished = line.text[-1] in ".:;])>"
+    is_item = any(cues.opens_item(span.text) for span in line.spans)
+    return len(line.text) >= 4 and len(line.spans) < 3 and not is_finished and not is_item
 
 
 def _is_page_number(line: _EdgeLine) -> bool:

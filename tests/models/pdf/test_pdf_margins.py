@@ -30,6 +30,23 @@ def test_headings_that_count_with_the_pages_stay():
     assert lines_of(*pages) == ["# Week 1", PROSE, "## Week 2", OTHER_PROSE]
 
 
+def test_a_heading_that_opens_several_pages_by_chance_stays():
+    openings = [
+        "(c) Findings",
+        "Costs",
+        "Notice",
+        "(c) Findings",
+        "Price",
+        "(c) Findings",
+        "Sale",
+        "Order",
+        "Appeal",
+        "End",
+    ]
+    pages = [[Text(opening, 60, 80), *paragraph(f"{PROSE[:-1]} {opening}.")] for opening in openings]
+    assert lines_of(*pages).count("(c) Findings") == 3
+
+
 def test_a_tables_header_stays_where_it_first_stands():
     header = row(120, {60: "Drug", 200: "Dose", 300: "Days"})
     rows = [row(134, {60: drug, 200: "5", 300: "7"}) for drug in ("Aspirin", "Heparin")]

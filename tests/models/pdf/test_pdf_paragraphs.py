@@ -67,6 +67,13 @@ def test_a_korean_date_is_not_cut_into_items():
     assert lines_of(stacked(lines)) == [" ".join(lines)]
 
 
+def test_reasons_that_are_printed_again_and_again_stand_once_unless_they_differ():
+    reasons = ["Reasons.", PROSE, OTHER_PROSE]
+    amended = ["Reasons.", PROSE, OTHER_PROSE.replace("twelve", "twenty")]
+    text = reader().read(typeset("\n".join(reasons * 3 + amended), "An opinion")).text
+    assert text.split() == " ".join(["# An opinion", *reasons, *amended]).split()
+
+
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(25, 600), st.randoms(use_true_random=True)), min_size=1, max_size=5))
 def test_typeset_prose_keeps_every_word_and_number_in_order(shapes):
