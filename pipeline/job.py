@@ -11,7 +11,7 @@ from importlib.metadata import version
 from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.provenance import chosen_settings, public_config, public_inputs
 from lpdata.pipeline.config.settings import Config
-from lpdata.pipeline.config.steps import Recipe, fingerprint_of, prepare_removals
+from lpdata.pipeline.config.steps import Recipe, fingerprint_of
 from lpdata.pipeline.corpus.lineage import Dumps, history_of, is_stale, is_undone
 from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest
 from lpdata.pipeline.inputs.sources import Input
@@ -29,6 +29,7 @@ from lpdata.pipeline.publishing.publication import Change, Writer, publish
 from lpdata.pipeline.publishing.removal import apply_removals
 from lpdata.pipeline.publishing.retirement import retire
 from lpdata.pipeline.spark.tally import Tally
+from lpdata.stages.removed import RemovedSettings
 
 
 @dataclass(frozen=True)
@@ -71,14 +72,13 @@ class Job:
         originals = guards.comparable(history_of(request.dump, change.dumps), config.minhash)
         guards.check_indexes(originals, others, corpus)
         context = Context(request.dump, config, request.recipe, corpus, self.writer.engine)
-        removed = corpus.removed()
         record = corpus.removal_record()
+        takedowns = RemovedSettings(entries=corpus.removed(), sketches=record.sketches)
 
         extracted = extract(context, request.found.shards)
         guards.check_extraction(protected, request.found.shards, extracted.tally, config.run.max_unreachable_shards)
-        cleaned = clean(context, extracted, prepare_removals(removed, record.sketches, config))
-        record = record.with_sketches(cleaned.tally.removed_texts)
-        selected = select(context, cleaned, prepare_removals([], record.sketches, config))
+        cleaned = clean(context, extracted, takedowns)
+        selected = select(context, cleaned, takedowns)
         chosen = choose(context, selected, others, originals)
         written = write(context, extracted, selected, chosen, change.staging)
 
@@ -88,9 +88,11 @@ class Job:
         change.set_dump(manifest, manifest.files)
         stage_insights(change, request.dump, total.insights)
         manifest.retired = retire(superseded(chosen, change), change, context.engine)
+        for dump, revisions in total.overlooked.items():
+            change.add_orphans(dump, revisions)
         # Working files are deleted before publishing, for afterwards the same command would find nothing left to do.
         context.delete_outdated_work()
-        stage_takedowns(change, self.writer, manifest, record, total.removed_copies)
+        stage_takedowns(change, self.writer, manifest, record.with_sketches(total.removed_texts), total.removed_copies)
         erase_opted_out(change, self.writer, manifest)
         publish(change, self.writer)
 
@@ -114,7 +116,7 @@ class Job:
         minhash = request.config.minhash
         kept = sum(file.rows for file in total.stored_files.values() if file.kind == "corpus")
         compared = {dump.dump: dump.revision for dump in originals}
-        # An unchanged page is found in any dump, even one that rests on this one. That must not make a circle.
+        # An unchanged page or a revision counts in any dump, even one that rests on this one.
         gave_way_to = sorted({*total.yielded, *(total.favoured.keys() - compared.keys())})
         return Manifest(
             dump=request.dump,
@@ -136,7 +138,7 @@ class Job:
             revision=fingerprint(kept, total.id_sum),
             captures_revision=fingerprint(total.capture_sum),
             compared=compared,
-            favoured={name: count for name, count in total.favoured.items() if name in compared},
+            favoured=total.favoured,
             yielded={name: dumps[name].captures_revision for name in gave_way_to},
             removals=sorted(total.removals),
             minhash_scheme=minhash.scheme if minhash.enabled else None,

@@ -22,18 +22,12 @@ class RemovedSettings(Settings):
 
 
 class Removed(Stage[RemovedSettings]):
-    """This stage sets `removed_by`, the entry for which a document is dropped."""
+    """This stage and the next set `removed_by`, the entry for which a document is dropped."""
 
     name = OptOut.name
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        named = self._removals.naming(documents)
-        copied = self._texts.naming(documents["text"])
-        checks = [
-            Check(REMOVED, named.is_valid().to_numpy(zero_copy_only=False)),
-            Check(REMOVED_COPY, copied.is_valid().to_numpy(zero_copy_only=False)),
-        ]
-        return Outcome(checks, {"removed_by": pc.coalesce(named, copied)})
+        return _dropping(REMOVED, self._removals.naming(documents))
 
     def sketch_named(self, documents: pa.RecordBatch) -> set[tuple[str, str]]:
         """Sketch the texts that an entry names one by one. Removing a site bars its addresses, but not its texts."""
@@ -46,6 +40,18 @@ class Removed(Stage[RemovedSettings]):
     def _removals(self) -> Removals:
         return Removals(self.settings.entries)
 
+
+class RemovedCopies(Removed):
+    """This drops the copies of removed texts, and leaves the pages that an entry names to `Removed`."""
+
+    def apply(self, documents: pa.RecordBatch) -> Outcome:
+        is_named = self._removals.naming(documents).is_valid()
+        return _dropping(REMOVED_COPY, pc.if_else(is_named, None, self._texts.naming(documents["text"])))
+
     @cached_property
     def _texts(self) -> RemovedTexts:
         return RemovedTexts(self.settings.sketches)
+
+
+def _dropping(rule: str, entries: pa.Array) -> Outcome:
+    return Outcome([Check(rule, entries.is_valid().to_numpy(zero_copy_only=False))], {"removed_by": entries})

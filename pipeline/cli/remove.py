@@ -35,7 +35,7 @@ def command(
     if not (typed or listed):
         raise InputError("name at least one address, site or id, or a file of them with --from")
     corpus, _ = open_corpus(folder, config_file, overrides)
-    source_ids = Search(corpus, corpus.require_contents()).source_ids_among([*typed, *listed])
+    source_ids = Search(corpus, corpus.require_contents()).ids_by_source_id([*typed, *listed])
     for name in typed:
         if name not in source_ids and os.path.isfile(name):  # noqa: PTH113  pathlib raises on a long URL
             raise InputError(f"{name} is a file: give it with --from")
@@ -46,7 +46,7 @@ def command(
         raise InputError(f"{file} must have one address on each line, and {error}") from None
 
     with writing(corpus, master, progress=Progress()) as writer:
-        removal = remove([entry for own in entries.values() for entry in own], writer)
+        removal = remove(entries, writer)
         dumps = corpus.dumps()
 
     matched = {entry for dump in dumps.values() for entry in dump.removals} | removal.matched

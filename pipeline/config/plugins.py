@@ -18,6 +18,7 @@ from lpdata.pipeline.inputs.readers import RECORD
 from lpdata.pipeline.records.schema import DOCUMENT
 from lpdata.stages.base import Settings, Stage
 
+_IMPORT_ADVICE = ". Import the base classes as in `from lpdata import Outcome, Settings, Stage`"
 _OUR_PACKAGE = "lpdata"
 _RESERVED_COLUMNS = {*DOCUMENT.names, *RECORD.names, "dump", "similarity", "verdict"} - {
     "text",
@@ -81,7 +82,14 @@ def _import(name: str) -> type[Stage[Any]]:
     try:
         kind = getattr(import_module(module), attribute)
     except (ImportError, AttributeError, SyntaxError) as error:
-        raise InputError(f"cannot load the plugin {name}: {error}") from None
+        raise InputError(
+            f"cannot load the plugin {name}: {error}{_IMPORT_ADVICE if _is_old_import(error) else ''}"
+        ) from None
     if not (inspect.isclass(kind) and issubclass(kind, Stage)) or inspect.isabstract(kind):
-        raise InputError(f"plugin {name} must subclass lpdata.Stage and define `apply`")
+        raise InputError(f"plugin {name} must subclass lpdata.Stage and define `apply`{_IMPORT_ADVICE}")
     return kind
+
+
+def _is_old_import(error: Exception) -> bool:
+    """Before 0.2, lpdata's own folders were installed under these names."""
+    return isinstance(error, ImportError) and (error.name or "").partition(".")[0] in ("stages", "models", "pipeline")

@@ -19,7 +19,7 @@ from lpdata.pipeline.storage import Storage
 from lpdata.stages.base import Settings, Stage
 from lpdata.stages.optout import OptOut
 from lpdata.stages.pii import Pii
-from lpdata.stages.removed import Removed, RemovedSettings
+from lpdata.stages.removed import RemovedSettings
 from lpdata.stages.support.stand_ins import STAND_INS
 
 
@@ -104,12 +104,9 @@ def prepare_stages(kinds: Iterable[StageClass], config: Config) -> list[Step]:
     return [_prepare(kind, getattr(config, kind.name), config) for kind in chosen if kind]
 
 
-def prepare_removals(entries: Sequence[str], sketches: Mapping[str, list[str]], config: Config) -> list[Step]:
-    """No setting turns this step off."""
-    if not (entries or sketches):
-        return []
-    settings = RemovedSettings(entries=list(entries), sketches=dict(sketches))
-    return [_prepare(Removed, settings, config)]
+def prepare_removals(kind: StageClass, settings: RemovedSettings, config: Config) -> list[Step]:
+    """No setting turns such a step off."""
+    return [_prepare(kind, settings, config)] if settings.entries else []
 
 
 def prepare_plugins(config: Config) -> list[Step]:

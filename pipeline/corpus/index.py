@@ -7,12 +7,15 @@ is written, so only the captures say whether a document is still in the corpus.
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lpdata.models.support.text import Hashes
 from lpdata.pipeline.records.batches import with_columns
-from lpdata.pipeline.records.ids import range_of
+from lpdata.pipeline.records.ids import hash_texts, range_of
+from lpdata.pipeline.records.schema import TEXT_MARKS
 from lpdata.stages.minhash import as_matrix
+from lpdata.stages.support.sites import page_names
 
 INDEX = pa.schema([("key", pa.int64()), ("id", pa.string())])
 CAPTURES = pa.schema(
@@ -20,12 +23,14 @@ CAPTURES = pa.schema(
         ("id", pa.string()),
         ("stored_id", pa.string()),  # the id in the corpus, where format 1 gave the document another
         ("state", pa.string()),
+        ("is_revision", pa.bool_()),  # whether it was known to revise an earlier capture
         ("fetched_at", pa.timestamp("us", "UTC")),
         ("words", pa.int32()),
         ("truncated", pa.bool_()),
         ("text_hash", pa.int64()),
-        ("final_hash", pa.int64()),
+        *TEXT_MARKS,
         ("signature", pa.binary()),
+        ("bands", pa.binary()),
     ]
 )
 KEPT = "kept"
@@ -33,6 +38,15 @@ NOT_KEPT = "not_kept"
 OPTED_OUT = "opted_out"
 
 EXACT = 1  # the last bit of a key
+
+_ENDING_BYTES = 40
+
+
+def text_marks(documents: pa.RecordBatch) -> dict[str, NDArray[np.int64]]:
+    """Compute the columns of `TEXT_MARKS`, for texts as they are published."""
+    endings = pc.binary_slice(documents["text"].cast(pa.binary()), -_ENDING_BYTES).cast(pa.string(), safe=False)
+    hashed = {"final_hash": documents["text"], "ending_hash": endings, "url_hash": page_names(documents["url"])}
+    return {name: hash_texts(values).view(np.int64) for name, values in hashed.items()}
 
 
 def keyed(documents: pa.RecordBatch) -> pa.RecordBatch:

@@ -15,7 +15,7 @@ def foundations(name: str, dumps: Dumps) -> set[str]:
     waiting = [name]
     while waiting:
         dump = dumps.get(waiting.pop())
-        new = set(dump.favoured if dump else ()) - found
+        new = set(dump.favoured.keys() & dump.compared.keys() if dump else ()) - found
         found |= new
         waiting += new
     return found

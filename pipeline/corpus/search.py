@@ -65,18 +65,24 @@ class Search:
         ids = self._scan("source_id", lambda stored: pc.is_in(stored, names), lambda file: file.source_ids > 0)
         return [record for record in self.by_ids(ids) if record.get("source_id") in wanted]
 
-    def source_ids_among(self, names: Collection[str]) -> dict[str, str]:
-        """Find the names that are some row's own id. Each comes with the spelling that is stored."""
-        stored = {record["source_id"] for record in self.by_source_ids(names)}
-        return {name: own for name, own in zip(names, _as_stored(names), strict=True) if own in stored}
+    def ids_by_source_id(self, names: Collection[str]) -> dict[str, list[str]]:
+        """Find the names that are some row's own id, each with the ids of those rows."""
+        ids: dict[str, list[str]] = {}
+        for record in self.by_source_ids(names):
+            ids.setdefault(record["source_id"], []).append(record["id"])
+        return {name: ids[stored] for name, stored in zip(names, _as_stored(names), strict=True) if stored in ids}
+
+    def captures(self, dump: Contents, ids: Collection[str]) -> Iterator[pa.RecordBatch]:
+        """Read a dump's captures at the addresses of these ids."""
+        with self.corpus.lookup(dump.files_of("captures")) as lookup:
+            yield from (rows for _, rows in lookup.rows(_numbers(ids)))
 
     def format_1_ids(self, prefixes: Collection[str]) -> list[str]:
         """Find the documents at these addresses that format 1 stored under an id with another first half."""
 
         def search(dump: Contents) -> Iterator[str]:
-            with self.corpus.lookup(dump.files_of("captures") if dump.migrated else {}) as lookup:
-                for _, rows in lookup.rows(_numbers(prefixes)):
-                    yield from rows["stored_id"].drop_null().to_pylist()
+            for rows in self.captures(dump, prefixes) if dump.migrated else ():
+                yield from rows["stored_id"].drop_null().to_pylist()
 
         return self._in_each_dump(search)
 

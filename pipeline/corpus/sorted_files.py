@@ -19,7 +19,7 @@ from lpdata.pipeline.storage import Storage
 _ROW_GROUP_BYTES = 16 << 20
 _HASH_GROUP_BYTES = 1 << 20  # small, because many tasks each read a narrow range of these files
 _REPETITIVE = ["media_type", "state", "site", "source_file", "language", "stage", "rule", "duplicate_dump"]
-_UNCOMPRESSIBLE = ("key", "signature")
+_UNCOMPRESSIBLE = ("key", "signature", "bands")
 
 
 def write_sorted(
@@ -30,7 +30,7 @@ def write_sorted(
     options = {
         "compression": {name: "none" if name in _UNCOMPRESSIBLE else "zstd" for name in schema.names},
         "use_dictionary": _REPETITIVE,
-        "write_statistics": [name for name in schema.names if name not in ("text", "signature")],
+        "write_statistics": [name for name in schema.names if name not in ("text", "signature", "bands")],
     }
     group_bytes = _HASH_GROUP_BYTES if kind in ("index", "captures") else _ROW_GROUP_BYTES
     with storage.create(address) as stream:

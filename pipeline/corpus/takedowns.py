@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import pyarrow as pa
 from pydantic import BaseModel
 
+from lpdata.models.support.errors import InputError
 from lpdata.pipeline.records.ids import id_prefix
 from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.removals import Removals
@@ -40,6 +41,11 @@ def without_secrets(entries: Sequence[str]) -> list[str]:
     removals = Removals(entries)
     addresses = pa.array([*removals.pages, *removals.areas], pa.string())
     masked = mask_urls(addresses)
+    for area in removals.areas:
+        if page_names(pa.array([area])) != page_names(mask_urls(pa.array([area]))):
+            raise InputError(
+                "a folder whose address holds an e-mail address cannot be told from others: name its pages"
+            )
     spellings = dict(zip(addresses.to_pylist(), masked.to_pylist(), strict=True))
     names = zip(removals.pages, page_names(addresses).to_pylist(), page_names(masked).to_pylist(), strict=False)
     spellings |= {page: id_prefix(page) for page, name, masked_name in names if name != masked_name}

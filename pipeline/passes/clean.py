@@ -6,7 +6,7 @@ from functools import partial
 
 import pyarrow as pa
 
-from lpdata.pipeline.config.steps import Step, fingerprint_of
+from lpdata.pipeline.config.steps import Step, fingerprint_of, prepare_removals
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.sieve import sift
 from lpdata.pipeline.passes.sites import find_giants, to_site_groups, whole_groups
@@ -18,11 +18,13 @@ from lpdata.pipeline.spark import Batches, Phase
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.stages.base import Mask
 from lpdata.stages.optout import OptOut
-from lpdata.stages.removed import Removed
+from lpdata.stages.removed import Removed, RemovedSettings
+from lpdata.stages.support.removals import Removals
 
 
-def clean(context: Context, extracted: Finished, removals: Sequence[Step]) -> Finished:
-    """The steps of `removals` run before the recipe's."""
+def clean(context: Context, extracted: Finished, takedowns: RemovedSettings) -> Finished:
+    """Removed sites go first. Single pages go in the next pass, which needs their cleaned text."""
+    removals = prepare_removals(Removed, RemovedSettings(entries=Removals(takedowns.entries).areas), context.config)
 
     def run(workspace: Workspace) -> Tally:
         count = context.text_tasks(extracted)
@@ -61,9 +63,6 @@ class _Tasks:
     def admit(self, number: int, _: Batches, tally: Tally) -> Batches:
         records = (where(batch, goes_on(batch)) for batch in self.source.read(self.pieces[number]))
         for documents in tally.timed("working files", rebatch(records)):
-            for step in self.admitting:
-                if isinstance(step.stage, Removed):
-                    tally.removed_texts |= step.stage.sketch_named(documents)
             yield to_site_groups(sift(documents, self.admitting, self.schema, tally), self.giants, self.count)
 
     def clean(self, number: int, batches: Batches, tally: Tally) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -33,20 +33,14 @@ class History:
         }
         return cls(corpus, captures, indexes)
 
-    def limited_to(self, dumps: Sequence[Manifest]) -> "History":
-        names = [dump.dump for dump in dumps]
-        return replace(
-            self,
-            captures={name: self.captures[name] for name in names},
-            indexes={name: self.indexes[name] for name in names},
-        )
-
     @contextmanager
     def reading(self) -> Iterator["HistoryReader"]:
         with ExitStack() as stack:
 
             def lookups(files: _FilesByDump) -> dict[str, Lookup]:
-                return {dump: stack.enter_context(self.corpus.lookup(own)) for dump, own in files.items()}
+                return {
+                    dump: stack.enter_context(self.corpus.lookup(own, without=["bands"])) for dump, own in files.items()
+                }
 
             yield HistoryReader(lookups(self.captures), lookups(self.indexes))
 

@@ -31,9 +31,8 @@ def protect(documents: pa.RecordBatch, steps: Sequence[Step], schema: pa.Schema,
 
 def _reopen_opt_outs(documents: pa.RecordBatch, stage: OptOut) -> pa.RecordBatch:
     """A page that gave no text can still opt out. Only under that reason does it retire its earlier captures."""
-    is_dropped_page = (
-        ~is_null(documents["stage"]) & ~equals(documents["stage"], "read") & ~is_null(documents["directives"])
-    )
+    is_dropped_page = ~is_null(documents["stage"]) & ~is_null(documents["directives"])
+    is_dropped_page &= ~equals(documents["rule"], "not_html")
     if not is_dropped_page.any():
         return documents
     stages = documents["stage"]

@@ -33,8 +33,7 @@ def stage_takedowns(
     if not entries:
         return
     is_barred = partial(_is_taken_down, Removals(entries), pa.array(copies, pa.string()))
-    if dump.removals:
-        purge_work(writer, [dump.dump], is_barred)
+    purge_work(writer, [dump.dump], is_barred)
     forget_examples(change, [dump.dump], is_barred)
     change.set_file(layout.REMOVAL_RECORD, record.model_dump_json().encode())
 

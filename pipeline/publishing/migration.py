@@ -7,23 +7,24 @@ is made anew from the published text, beside the capture files that format 1 lac
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.provenance import chosen_in
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.index import KEPT, OPTED_OUT
+from lpdata.pipeline.corpus.index import KEPT, OPTED_OUT, text_marks
 from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Manifest, StoredFile
-from lpdata.pipeline.corpus.sorted_files import read_whole
+from lpdata.pipeline.corpus.sorted_files import open_stored, read_whole
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.publishing.index_files import IndexFiles
 from lpdata.pipeline.publishing.publication import Change, Writer, publish
+from lpdata.pipeline.publishing.removal import update_list
 from lpdata.pipeline.publishing.retirement import rewrite_file
 from lpdata.pipeline.records.batches import conform, equals, with_columns
-from lpdata.pipeline.records.ids import current_ids, hash_texts
+from lpdata.pipeline.records.ids import current_ids
 from lpdata.pipeline.records.schema import CORPUS, LEDGER, extended
 from lpdata.pipeline.spark import Batches, Phase
 from lpdata.pipeline.spark.tally import Tally
@@ -44,23 +45,23 @@ def migrate(writer: Writer) -> None:
     for dump in corpus.storage.folders(corpus.address(layout.WORK)):  # format 1 left unmasked text there
         corpus.storage.delete_folder(corpus.address(layout.work(dump)))
     change = Change(corpus, corpus.dumps())
+    schema = _common_schema(change)
     for old in [dump for dump in change.dumps.values() if dump.format_version < FORMAT_VERSION]:
-        manifest = _migrated(old, change, writer)
+        manifest = _migrated(old, schema, change, writer)
         change.set_dump(manifest, manifest.files)
         insights = change.insights(old.dump)
         for example in (example for examples in insights.examples() for example in examples):
             example.url = mask_urls(pa.array([example.url], pa.string()))[0].as_py()
         change.set_insights(old.dump, insights)
-    if entries := corpus.removed():
-        change.set_file(layout.REMOVED, "".join(f"{entry}\n" for entry in entries).encode())
+    update_list(corpus)
     publish(change, writer)
 
 
-def _migrated(old: Manifest, change: Change, writer: Writer) -> Manifest:
+def _migrated(old: Manifest, schema: pa.Schema, change: Change, writer: Writer) -> Manifest:
     corpus = writer.corpus
     scheme = old.minhash_scheme and {name: value for name, value in old.minhash_scheme.items() if name != "version"}
     files = list(old.files_of("corpus", "ledger").items())
-    dump = _OldDump(corpus, change.staging, files, MinHashSettings.model_validate(scheme) if scheme else None)
+    dump = _OldDump(corpus, change.staging, files, schema, MinHashSettings.model_validate(scheme) if scheme else None)
     index = IndexFiles(dump.read_captures, len(files), corpus.storage, change.staging, old.dump)
     jobs = [
         [Phase(f"migrate dump {old.dump}", len(files), dump.rewrite)],
@@ -85,11 +86,12 @@ class _OldDump:
     corpus: Corpus
     staging: str
     files: Sequence[tuple[str, StoredFile]]
+    schema: pa.Schema
     minhash: MinHashSettings | None
 
     def rewrite(self, number: int, _: Batches, tally: Tally) -> None:
         path, stored = self.files[number]
-        upgrade = partial(_upgraded, CORPUS if stored.kind == "corpus" else LEDGER)
+        upgrade = partial(_upgraded, self.schema if stored.kind == "corpus" else LEDGER)
         tally.stored_files[path] = rewrite_file(self.corpus, self.staging, path, stored, upgrade)
 
     def read_captures(self, number: int) -> Batches:
@@ -101,11 +103,11 @@ class _OldDump:
             yield with_columns(captures, {"id": ids, "stored_id": stored_ids})
 
     def _of_documents(self, documents: pa.RecordBatch) -> pa.RecordBatch:
-        hashes = hash_texts(documents["text"]).view(np.int64)
-        columns = {"state": pa.repeat(KEPT, len(documents)), "text_hash": hashes, "final_hash": hashes}
-        return with_columns(
-            documents, columns | (hash_columns(documents["text"], self.minhash) if self.minhash else {})
-        )
+        marks = text_marks(documents)
+        columns = {"state": pa.repeat(KEPT, len(documents)), "text_hash": marks["final_hash"], **marks}
+        if self.minhash:
+            columns |= hash_columns(documents["text"], self.minhash)
+        return with_columns(documents, columns)
 
 
 def _of_opt_outs(ledger: pa.RecordBatch) -> pa.RecordBatch:
@@ -114,6 +116,14 @@ def _of_opt_outs(ledger: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _upgraded(schema: pa.Schema, rows: pa.RecordBatch) -> pa.RecordBatch:
-    """The columns of plugins stay."""
-    wanted = extended(schema, dict(zip(rows.schema.names, rows.schema.types, strict=True)))
-    return conform(with_columns(rows, {"url": mask_urls(rows["url"])}), wanted)
+    return conform(with_columns(rows, {"url": mask_urls(rows["url"])}), schema)
+
+
+def _common_schema(change: Change) -> pa.Schema:
+    """Every dump gets the columns that plugins gave to any, for some readers insist on one schema."""
+    columns: dict[str, pa.DataType] = {}
+    for dump in change.dumps.values():
+        for path in islice(dump.files_of("corpus"), 1):
+            with open_stored(change.corpus.storage, change.corpus.address(path)) as file:
+                columns |= {field.name: field.type for field in file.schema_arrow}
+    return extended(CORPUS, columns)

@@ -57,6 +57,11 @@ class Change:
         self.changed.add(manifest.dump)
         self.staged.update(staged)
 
+    def add_orphans(self, dump: str, count: int) -> None:
+        """Note that so many of the dump's dropped copies might be kept if it were run again."""
+        manifest = self.dumps[dump]
+        self.set_dump(manifest.model_copy(update={"orphans": manifest.orphans + count}))
+
     def set_insights(self, dump: str, insights: Insights) -> None:
         self.edited_insights[dump] = insights
         self.changed.add(dump)

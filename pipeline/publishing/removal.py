@@ -1,5 +1,6 @@
 """Take down pages, sites and documents, and keep the corpus in line with `removed.txt`."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,14 +12,15 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.search import Search
+from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
 from lpdata.pipeline.publishing.leftovers import dumps_with_work, forget_examples, purge_work
 from lpdata.pipeline.publishing.publication import Change, Writer, publish
-from lpdata.pipeline.publishing.removal_targets import Targets, find_named
+from lpdata.pipeline.publishing.removal_targets import Targets, find_named, stored_sketches
 from lpdata.pipeline.publishing.retirement import retire
 from lpdata.pipeline.records.batches import is_null
 from lpdata.stages.base import Mask
-from lpdata.stages.support.removals import Removals, source_id_entry
+from lpdata.stages.support.removals import Removals, read_entries
 from lpdata.stages.support.removed_texts import RemovedTexts, sketch
 
 _QUOTED_PIECE = slice(100, 160)  # of an example's opening, past any line that a copy has put above the text
@@ -30,24 +32,35 @@ class Removal:
     matched: set[str] = field(default_factory=set)  # the entries that led to any of them by id
 
 
-def as_entries(names: Sequence[str], source_ids: Mapping[str, str]) -> dict[str, list[str]]:
-    """Give the entries that each name stands for. A row's own id means that row, and a page too if it is a URL."""
+def as_entries(names: Sequence[str], source_ids: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """Give the entries that each name stands for.
+
+    A row's own id stands for the ids of the rows that have it now, as another input may use it for another text.
+    """
     addresses = [name for name in names if name not in source_ids or name.startswith(("http://", "https://"))]
     entries = {name: [entry] for name, entry in zip(addresses, without_secrets(addresses), strict=True)}
-    return {
-        name: entries.get(name, []) + ([source_id_entry(source_ids[name])] if name in source_ids else [])
-        for name in names
-    }
+    return {name: [*entries.get(name, ()), *source_ids.get(name, ())] for name in names}
 
 
-def remove(entries: Sequence[str], writer: Writer) -> Removal:
+def remove(entries: Mapping[str, Sequence[str]], writer: Writer) -> Removal:
     """The list is stored first, so any later command that writes finishes the removal."""
-    corpus = writer.corpus
-    listed = corpus.removed()
-    if not set(entries) <= set(listed):
-        lines = "".join(f"{entry}\n" for entry in dict.fromkeys([*listed, *entries]))
-        corpus.storage.write(corpus.address(layout.REMOVED), lines.encode())
+    update_list(writer.corpus, [entry for own in entries.values() for entry in own])
     return apply_removals(writer)
+
+
+def update_list(corpus: Corpus, entries: Sequence[str] = ()) -> None:
+    """Add entries to `removed.txt`, and take the secrets out of lines that the user wrote. Comments stay."""
+    listed = corpus.removed()
+    address = corpus.address(layout.REMOVED)
+    stored = corpus.storage.read(address) if corpus.storage.stat(address) else b""
+    text = stored.decode("utf-8-sig")
+    for written, safe in zip(read_entries(stored, address), listed, strict=True):
+        if written != safe:
+            text = re.sub(rf"(?<!\S){re.escape(written)}(?!\S)", safe.replace("\\", r"\\"), text)
+    known = set(listed)
+    lines = [*text.splitlines(), *(entry for entry in dict.fromkeys(entries) if entry not in known)]
+    if lines != stored.decode("utf-8-sig").splitlines():
+        corpus.storage.write(address, "".join(f"{line}\n" for line in lines).encode())
 
 
 def apply_removals(writer: Writer) -> Removal:
@@ -63,10 +76,14 @@ def apply_removals(writer: Writer) -> Removal:
             corpus.storage.write(corpus.address(layout.REMOVAL_RECORD), record.model_dump_json().encode())
         return Removal()
 
+    update_list(corpus)
     change = Change(corpus, corpus.dumps())
-    named = find_named(pending, Search(corpus, change.dumps))
+    search = Search(corpus, change.dumps)
+    reached = find_named(pending, search)
+    named = [(entry, document) for entry, document in reached if document["kept"]]
     texts = pa.array([document["text"] for _, document in named], pa.string())
-    record = record.with_sketches(zip((entry for entry, _ in named), sketch(texts), strict=True))
+    own_sketches = zip((entry for entry, _ in named), sketch(texts), strict=True)
+    record = record.with_sketches({*own_sketches, *stored_sketches(reached, change.dumps.values(), search)})
     removed_texts = RemovedTexts(record.limited_to(pending.entries).sketches)
     targets = Targets(corpus, pending, removed_texts)
     documents = retire(targets.retirements(named, change), change, writer.engine)
@@ -80,6 +97,12 @@ def apply_removals(writer: Writer) -> Removal:
 
 def _is_quoted(removals: Removals, texts: pa.Array, examples: pa.RecordBatch) -> Mask:
     """An example is too short for MinHash, so a piece of it is looked for in the removed texts."""
-    pieces = (text and text[_QUOTED_PIECE] for text in examples["text"].to_pylist())
-    quotes = [bool(piece and pc.match_substring(texts, piece).true_count) for piece in pieces]
-    return ~is_null(removals.naming(examples)) | np.array(quotes, bool)
+    is_named = ~is_null(removals.naming(examples))
+    is_of_area = ~is_null(Removals(removals.areas).naming(examples))
+    barred = pa.concat_arrays([texts, examples["text"].filter(is_named & ~is_of_area)])
+    pieces = (
+        text and (text[_QUOTED_PIECE] if len(text) >= _QUOTED_PIECE.stop else text)
+        for text in examples["text"].to_pylist()
+    )
+    quotes = [bool(piece and pc.match_substring(barred, piece).true_count) for piece in pieces]
+    return is_named | np.array(quotes, bool)

@@ -4,10 +4,10 @@ A page or an id is looked up, and so are the copies of its text. Only a site or 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from urllib.parse import unquote
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -22,37 +22,65 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.publishing.publication import Change
 from lpdata.pipeline.publishing.retirement import RETIREMENTS, Retirements, bytes_to_rewrite
 from lpdata.pipeline.records.batches import conform, is_null, with_columns
-from lpdata.pipeline.records.ids import current_ids
+from lpdata.pipeline.records.ids import ADDRESS_DIGITS, id_prefixes
 from lpdata.pipeline.records.schema import NAMES
 from lpdata.pipeline.spark import Batches
 from lpdata.stages.base import Mask
 from lpdata.stages.optout import OptOut
 from lpdata.stages.removed import REMOVED, REMOVED_COPY
-from lpdata.stages.support.removals import SOURCE_ID, Removals
-from lpdata.stages.support.removed_texts import SCHEME, RemovedTexts
+from lpdata.stages.support.removals import Removals
+from lpdata.stages.support.removed_texts import SCHEME, RemovedTexts, sketch_hashes
 
 Named = tuple[str, Record]
-"""This is a kept document, with its text, beside the entry that leads to it."""
+"""This is a record, with its text if it is kept, beside the entry that leads to it."""
 
 _DOCUMENTS = pa.schema([*NAMES, ("text", pa.string()), ("dump", pa.string()), ("leads_here", pa.string())])
 
 
 def find_named(removals: Removals, search: Search) -> list[Named]:
-    """Find the documents that entries name one by one. A page that was dropped as a copy leads to its original."""
-    source_ids = [unquote(entry.removeprefix(SOURCE_ID)) for entry in removals.source_ids]
-    records = [*search.by_urls(removals.pages), *search.by_ids(removals.ids), *search.by_source_ids(source_ids)]
+    """Find the records that entries name one by one, with the documents that they are copies of or have replaced."""
+    records = [*search.by_urls(removals.pages), *search.by_ids(removals.ids)]
     entries = removals.naming(pa.RecordBatch.from_pylist(records, NAMES)).to_pylist()
-    named = [(entry, record) for entry, record in zip(entries, records, strict=True) if entry]
-    waiting = {record["id"] if record["kept"] else record["duplicate_of"]: entry for entry, record in named}
+    waiting = {record["id"]: entry for entry, record in zip(entries, records, strict=True) if entry}
+    if any(dump.migrated for dump in search.dumps.values()):
+        prefixes = (entry for entry in removals.ids if len(entry) == ADDRESS_DIGITS)
+        waiting |= {stored: prefix for prefix in prefixes for stored in search.format_1_ids([prefix])}
     found: list[Named] = []
     seen: set[str] = set()
-    for _ in range(LONGEST_CHAIN):
+    for step in range(LONGEST_CHAIN):
         entry_of = {one: entry for one, entry in waiting.items() if one and one not in seen}
         seen.update(entry_of)
-        records = search.by_ids(entry_of, with_text=True)
-        found += [(entry_of[record["id"]], record) for record in records if record["kept"]]
-        waiting = {_successor(record): entry_of[record["id"]] for record in records if not record["kept"]}
-    return found
+        reached = [(entry_of[record["id"]], record) for record in search.by_ids(entry_of, with_text=True)]
+        found += reached
+        # A copy's original may have been revised since, but naming an old version leaves the new one alone.
+        onward = _successor if step else itemgetter("duplicate_of")
+        waiting = {onward(record): entry for entry, record in reached if not record["kept"]}
+    return found + _replaced_by(found, search)
+
+
+def _replaced_by(named: Sequence[Named], search: Search) -> list[Named]:
+    """Find the earlier versions of these records, which would otherwise come back in their place."""
+    entry_of = {record["id"]: entry for entry, record in named}
+    at_same_addresses = search.by_ids({one[:ADDRESS_DIGITS] for one in entry_of})
+    earlier: list[Named] = []
+    while more := [
+        one for one in at_same_addresses if one["id"] not in entry_of and one.get("replaced_by") in entry_of
+    ]:
+        entry_of |= {record["id"]: entry_of[record["replaced_by"]] for record in more}
+        earlier += [(entry_of[record["id"]], record) for record in more]
+    return earlier
+
+
+def stored_sketches(named: Sequence[Named], dumps: Iterable[Manifest], search: Search) -> Iterator[tuple[str, str]]:
+    """A record that is not in the corpus has no text, but if it passed the filters its capture has its hashes."""
+    entry_of = {record["id"]: entry for entry, record in named}
+    for dump in (dump for dump in dumps if dump.minhash_scheme == SCHEME.scheme):
+        for captures in search.captures(dump, entry_of):
+            captures = captures.filter(
+                pc.and_(pc.is_in(captures["id"], pa.array(entry_of, pa.string())), captures["bands"].is_valid())
+            )
+            entries = [entry_of[one] for one in captures["id"].to_pylist()]
+            yield from zip(entries, sketch_hashes(captures["bands"], captures["signature"]), strict=True)
 
 
 def _successor(record: Record) -> str | None:
@@ -114,4 +142,11 @@ class Targets:
             "frees_copies": pc.is_in(entries, pa.array(self.removals.areas, pa.string())),
         }
         retired = with_columns(documents, columns).filter(entries.is_valid())
-        return conform(with_columns(retired, {"capture_id": current_ids(retired["id"], retired["url"])}), RETIREMENTS)
+        return conform(with_columns(retired, {"capture_id": _capture_ids(retired)}), RETIREMENTS)
+
+
+def _capture_ids(documents: pa.RecordBatch) -> pa.Array:
+    """An id that does not begin as its URL's would today may be of format 1, so its capture must be searched for."""
+    ids = documents["id"]
+    is_current = pc.equal(pc.utf8_slice_codeunits(ids, 0, ADDRESS_DIGITS), id_prefixes(documents["url"]))
+    return pc.if_else(pc.or_kleene(documents["url"].is_null(), is_current), ids, None)

@@ -33,7 +33,7 @@ RETIREMENTS = pa.schema(
     [
         ("dump", pa.string()),
         ("id", pa.string()),
-        ("capture_id", pa.string()),  # the same, but for a few documents of format 1
+        ("capture_id", pa.string()),  # the same but for a few documents of format 1, or null if it is not known
         ("frees_copies", pa.bool_()),  # whether the copies that were dropped for the document ought to come back
         *_REASON,
     ]
@@ -125,7 +125,7 @@ def _count_orphans_elsewhere(name: str, share: float, change: Change) -> None:
     for other in list(change.dumps.values()):
         orphans = math.ceil(share * other.favoured.get(name, 0))
         if orphans and other.dump != change.new_dump:
-            change.set_dump(other.model_copy(update={"orphans": other.orphans + orphans}))
+            change.add_orphans(other.dump, orphans)
 
 
 @dataclass(frozen=True)
@@ -145,8 +145,13 @@ class _Job:
         for rows in self.find(number):
             for dump in count_values(rows["dump"]):
                 own = rows.filter(equals(rows["dump"], dump))
-                for kind, column in ("corpus", "id"), ("captures", "capture_id"):
-                    yield from self._to_files(own.sort_by(column), column, self._ranges.get((dump, kind), ()))
+                yield from self._to_files(own.sort_by("id"), "id", self._ranges.get((dump, "corpus"), ()))
+                capture_files = self._ranges.get((dump, "captures"), ())
+                is_placed = own["capture_id"].is_valid()
+                yield from self._to_files(own.filter(is_placed).sort_by("capture_id"), "capture_id", capture_files)
+                unplaced = own.filter(pc.invert(is_placed))
+                for task, _first, _last in capture_files if len(unplaced) else ():
+                    yield addressed(unplaced, np.full(len(unplaced), task))
 
     def _to_files(self, rows: pa.RecordBatch, column: str, ranges: Sequence[tuple[int, int, int]]) -> Batches:
         tasks, firsts, lasts = np.array(ranges, np.uint64).reshape(-1, 3).T
@@ -168,21 +173,26 @@ class _Job:
         retirements = join([no_rows(RETIREMENTS), *batches])
         if not len(retirements):
             return
+        file = self.files[number]
         with tally.timing("retire"):
-            if self.files[number].stored.kind == "captures":
-                self._rewrite_captures(self.files[number], retirements["capture_id"], tally)
-            elif self._holds_any(self.files[number], retirements["id"]):
+            if not self._holds_any(file, retirements["id"]):
+                return
+            if file.stored.kind == "captures":
+                self._rewrite_captures(file, retirements["id"], tally)
+            else:
                 self._rewrite_corpus(
                     number, retirements.sort_by([("rule", "ascending"), ("removed_by", "ascending")]), tally
                 )
 
     def _holds_any(self, file: _File, ids: pa.Array) -> bool:
-        batches = read_whole(self.corpus.storage, self.corpus.address(file.path), ["id"])
-        return any(pc.is_in(rows["id"], ids).true_count for rows in batches)
+        columns = ["stored_id", "id"] if file.stored.kind == "captures" else ["id"]
+        batches = read_whole(self.corpus.storage, self.corpus.address(file.path), columns)
+        return any(pc.is_in(pc.coalesce(*rows.columns), ids).true_count for rows in batches)
 
     def _rewrite_captures(self, file: _File, ids: pa.Array, tally: Tally) -> None:
         def changed(captures: pa.RecordBatch) -> pa.RecordBatch:
-            is_retired = pc.and_(pc.is_in(captures["id"], ids), pc.equal(captures["state"], KEPT))
+            is_named = pc.is_in(pc.coalesce(captures["stored_id"], captures["id"]), ids)
+            is_retired = pc.and_(is_named, pc.equal(captures["state"], KEPT))
             return with_columns(captures, {"state": pc.if_else(is_retired, NOT_KEPT, captures["state"])})
 
         tally.stored_files[file.path] = rewrite_file(self.corpus, self.staging, file.path, file.stored, changed)

@@ -16,23 +16,28 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 from lpdata.models.support.text import Hashes, Utf8
 from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.sites import page_names
+from lpdata.stages.support.sites.parts import rewrite
 
 ADDRESS_DIGITS = 16
 
+_TRACKING = r"utm_\w+=|fbclid=|gclid=|msclkid=|igshid=|mc_[ce]id="
 _FORMAT_1_ADDRESS = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://)?(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
 
 
 def id_prefix(url: str) -> str:
     """The ids of all captures of the page begin with this."""
-    name = page_names(pa.array([url.encode(errors="replace")], pa.string()))
-    return f"{hash_texts(name)[0]:016x}"
+    return id_prefixes(pa.array([url.encode(errors="replace")], pa.string()))[0].as_py()
+
+
+def id_prefixes(urls: pa.Array) -> pa.StringArray:
+    return pa.array([f"{number:016x}" for number in hash_texts(_addresses(urls)).tolist()], pa.string())
 
 
 def make_ids(
     urls: pa.Array, times: pa.Array, text_hashes: Hashes, source_ids: pa.Array | None = None
 ) -> pa.StringArray:
     """A record without a URL has its source id for an address, or failing that its text."""
-    names = page_names(urls)
+    names = _addresses(urls)
     if source_ids is not None:
         names = pc.coalesce(names, pc.binary_join_element_wise("id:", source_ids, ""))
     addresses = np.where(names.is_valid().to_numpy(zero_copy_only=False), hash_texts(names), text_hashes)
@@ -42,6 +47,19 @@ def make_ids(
 
     microseconds = times.cast(pa.int64()).to_pylist()
     return pa.array(map(one_id, addresses.tolist(), urls.to_pylist(), microseconds, text_hashes.tolist()), pa.string())
+
+
+def _addresses(urls: pa.Array) -> pa.StringArray:
+    """Parameters that only track the reader make no other address."""
+
+    def untracked(name: str) -> str:
+        path, _, query = name.partition("?")
+        kept = "&".join(pair for pair in query.split("&") if not re.match(_TRACKING, pair))
+        return f"{path}?{kept}" if kept else path.rstrip("/")
+
+    names = page_names(urls)
+    is_tracked = pc.match_substring_regex(names, f"[?&](?:{_TRACKING})").fill_null(False)
+    return rewrite(names, is_tracked, untracked)
 
 
 def mask_source_ids(source_ids: pa.Array) -> pa.Array:
@@ -56,16 +74,15 @@ def mask_source_ids(source_ids: pa.Array) -> pa.Array:
 def current_ids(ids: pa.Array, urls: pa.Array) -> pa.StringArray:
     """Give documents of format 1 the first half that their ids would have today. Other ids stay as they are."""
 
-    def current(stored: str, url: str | None, address: int) -> str:
+    def current(stored: str, url: str | None, prefix: str) -> str:
         is_old = url is not None and stored.startswith(format_1_prefix(url))
-        return f"{address:016x}{stored[ADDRESS_DIGITS:]}" if is_old else stored
+        return prefix + stored[ADDRESS_DIGITS:] if is_old else stored
 
-    addresses = hash_texts(page_names(urls)).tolist()
-    return pa.array(map(current, ids.to_pylist(), urls.to_pylist(), addresses), pa.string())
+    return pa.array(map(current, ids.to_pylist(), urls.to_pylist(), id_prefixes(urls).to_pylist()), pa.string())
 
 
 def format_1_prefix(url: str) -> str:
-    """Format 1 began a page's ids with this. It differs from today's for a port, a user or an EUC-KR address."""
+    """Format 1 began a page's ids with this. It differs from today's for a port, a user, tracking or EUC-KR."""
     parts = _FORMAT_1_ADDRESS.match(url)
     assert parts  # every part of the pattern may be empty
     name = unquote(parts[1].lower() + parts[2]).rstrip().rstrip("/")

@@ -7,6 +7,14 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.recipe import STAGES, StageClass
 
+TEXT_MARKS = pa.schema(
+    [
+        ("final_hash", pa.int64()),  # of the text as it is published
+        ("ending_hash", pa.int64()),  # of its last few words
+        ("url_hash", pa.int64()),  # with any tracking parameters
+    ]
+)
+
 _OPENING_COLUMNS = {"id": pa.string(), "url": pa.string(), "fetched_at": pa.timestamp("us", "UTC"), "text": pa.string()}
 _STAGE_COLUMNS = {name: kind for stage in STAGES for name, kind in stage.columns.items()}
 _CLOSING_COLUMNS = {
@@ -32,7 +40,7 @@ _WORKING_COLUMNS = {
     "site_group": pa.string(),  # the site, or a part of a giant one
     "text_bytes": pa.int64(),
     "text_hash": pa.int64(),  # before any cleaning
-    "final_hash": pa.int64(),  # of the text as it is published
+    **dict(zip(TEXT_MARKS.names, TEXT_MARKS.types, strict=True)),
     **{name: kind for stage in STAGES for name, kind in stage.working_columns.items()},
 }
 _PUBLISHED_COLUMNS = _OPENING_COLUMNS | _STAGE_COLUMNS | _CLOSING_COLUMNS
@@ -57,7 +65,7 @@ def known_before(later: Iterable[StageClass]) -> pa.Schema:
 
 
 CORPUS = subset(DOCUMENT, (name for name in _PUBLISHED_COLUMNS if name not in _IN_FOLDER_NAMES))
-NAMES = subset(DOCUMENT, ["id", "url", "source_id", "fetched_at"])  # by which a takedown or an opt-out finds a record
+NAMES = subset(DOCUMENT, ["id", "url", "fetched_at"])  # by which a takedown or an opt-out finds a record
 LEDGER = subset(
     DOCUMENT,
     [

@@ -29,6 +29,7 @@ class Tally(BaseModel):
     favoured: Counter[str] = Field(default_factory=Counter)  # copies dropped in favour of each other dump
     yielded: Counter[str] = Field(default_factory=Counter)  # records that gave way to a capture in each other dump
     retired: Counter[str] = Field(default_factory=Counter)  # stored documents that are to leave each other dump
+    overlooked: Counter[str] = Field(default_factory=Counter)  # other dumps' dropped copies that prove to be revisions
     undecided: int = 0  # copies whose fate hangs on a document in another task
     removals: set[str] = Field(default_factory=set)  # the entries of removed.txt that took something out
     removed_copies: set[str] = Field(default_factory=set)  # ids
@@ -65,7 +66,7 @@ class Tally(BaseModel):
         self.undecided += other.undecided
         self.capture_sum = (self.capture_sum + other.capture_sum) % 2**64
         self.id_sum = (self.id_sum + other.id_sum) % 2**64
-        for name in ("dropped", "counts", "sizes", "favoured", "yielded", "retired"):
+        for name in ("dropped", "counts", "sizes", "favoured", "yielded", "retired", "overlooked"):
             getattr(self, name).update(getattr(other, name))
         for name in ("removals", "removed_copies", "removed_texts", "tainted"):
             getattr(self, name).update(getattr(other, name))

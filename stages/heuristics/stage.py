@@ -48,7 +48,9 @@ def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Mea
     is_long = is_prose & (measures["prose"] >= LONG_DOCUMENT)
     for name in LAYOUT:
         measures[name][is_prose] = np.nan
-    measures["leeway"] = np.select([is_long, is_prose], [settings.repetition_leeway**2, settings.repetition_leeway], 1.0)
+    measures["leeway"] = np.select(
+        [is_long, is_prose], [settings.repetition_leeway**2, settings.repetition_leeway], 1.0
+    )
     return measures
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +13,6 @@ from lpdata.stages.support.sites import page_names, sites_of
 from lpdata.stages.support.sites.addresses import covering_keys, entry_keys
 from lpdata.stages.support.sites.parts import UrlParts
 
-SOURCE_ID = "id:"
 _ID_OR_PREFIX = re.compile(r"[0-9a-f]{16}|[0-9a-f]{32}")
 
 
@@ -24,16 +22,13 @@ class Removals:
     - a site, such as `example.com`, with its subdomains;
     - a folder, such as `example.com/a/*`;
     - a document's id, or its first half, which stands for all captures of a page;
-    - `id:` and a row's own id, percent-encoded;
     - or else one page's URL.
     """
 
     def __init__(self, entries: Iterable[str]) -> None:
         self.entries = list(dict.fromkeys(entries))
         self.ids = [entry for entry in self.entries if _ID_OR_PREFIX.fullmatch(entry)]
-        self.source_ids = [entry for entry in self.entries if entry.startswith(SOURCE_ID)]
-        others = {*self.ids, *self.source_ids}
-        addresses = [entry for entry in self.entries if entry not in others]
+        addresses = [entry for entry in self.entries if not _ID_OR_PREFIX.fullmatch(entry)]
         _check_addresses(addresses)
         self.areas = [entry for entry in addresses if _is_area(entry)]
         self.pages = [entry for entry in addresses if not _is_area(entry)]
@@ -46,10 +41,6 @@ class Removals:
             ids = pa.array(self.ids)
             found.append(_look_up(documents["id"], ids, ids))
             found.append(_look_up(pc.utf8_slice_codeunits(documents["id"], 0, 16), ids, ids))
-        if self.source_ids:
-            own_entries = [name and source_id_entry(name) for name in documents["source_id"].to_pylist()]
-            entries = pa.array(self.source_ids)
-            found.append(_look_up(pa.array(own_entries, pa.string()), entries, entries))
         if self.pages:
             found.append(_look_up(page_names(urls), self._page_names, pa.array(self.pages)))
         if self.areas:
@@ -79,10 +70,6 @@ class Removals:
         return pa.array(
             [site if _is_publisher(entry) else None for entry, site in zip(self.areas, sites, strict=True)], pa.string()
         )
-
-
-def source_id_entry(source_id: str) -> str:
-    return SOURCE_ID + quote(source_id, safe="/:", errors="replace")
 
 
 def read_entries(content: bytes, source: str) -> list[str]:

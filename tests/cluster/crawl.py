@@ -39,7 +39,7 @@ def _sentences():
     """For each language."""
     found = defaultdict(set)
     for page in sample_pages():
-        if page.fate == "kept":
+        if page.fate == "kept" and page.content_type.startswith("text/html"):
             for paragraph in re.findall("<p>(.*?)</p>", page.body.decode(page.content_type.partition("=")[2])):
                 found[page.language].update(re.split(r"(?<=\.) ", paragraph))
     return [sorted(sentences) for sentences in found.values()]

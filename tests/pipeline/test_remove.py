@@ -209,3 +209,35 @@ def test_an_address_matches_no_other_and_its_secrets_are_not_stored(tmp_path):
         succeeded(run(pages, output, *settings("lines.min_pages=4")))
     succeeded(lpdata("remove", output, "https://list.example/r?email=[EMAIL]"))
     assert texts_of(output) == sorted(map(prose, in_euc_kr[1:]))
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_removal_does_not_grow_when_the_dump_is_redone(tmp_path):
+    template = prose("template", 170)
+    rulings = [(f"https://court{number}.example/", 2024, f"{template} {prose(number, 35)}") for number in range(8)]
+    rows, output = write_captures(tmp_path / "a.jsonl", *rulings), tmp_path / "out"
+    succeeded(run(rows, output))
+    before = corpus_of(output)
+    succeeded(lpdata("remove", output, before[0]["url"]))
+    succeeded(run(rows, output, *settings("lines.min_pages=4")))
+    assert [row["id"] for row in corpus_of(output)] == [row["id"] for row in before[1:]]
+
+
+@pytest.mark.usefixtures("in_process")
+def test_the_version_that_a_removed_document_replaced_stays_out(tmp_path):
+    old, new = prose("leaflet"), f"{prose('leaflet')[:930]} {prose('rewritten', 66)}"
+    rows = write_captures(tmp_path / "a.jsonl", ("https://a.example/", 2024, old), ("https://a.example/", 2026, new))
+    output = tmp_path / "out"
+    succeeded(run(rows, output))
+    succeeded(lpdata("remove", output, corpus_of(output)[0]["id"]))
+    succeeded(run(rows, output, *settings("lines.min_pages=4")))
+    succeeded(run(write_captures(tmp_path / "b.jsonl", ("https://mirror.example/", 2026, old)), output, "--dump", "b"))
+    assert texts_of(output) == []
+
+
+def test_the_lists_comments_stay_and_its_secrets_go(two_dumps, tmp_path):
+    output = copy_of(two_dumps.output, tmp_path)
+    (output / "removed.txt").write_text("# March\nhttps://jo:hunter2@first.example/0  # by mail\n")
+    succeeded(lpdata("remove", output, "first.example/1"))
+    assert (output / "removed.txt").read_text() == "# March\nhttps://first.example/0  # by mail\nfirst.example/1\n"
+    assert "name its pages" in refusal(lpdata("remove", output, "a.example/u/kim@corp.example/*"))

@@ -103,4 +103,4 @@ def test_a_projection_overlaps_the_download_with_the_first_pass(two_dumps, gigab
     sample = Manifest(**manifest_of(two_dumps.output, "a") | measured)
     projection = project(sample, 900_000_000_000, Cluster(machines=2, cores=5, gigabits=gigabits, price=0.5))
     assert (projection.records, projection.core_hours, projection.limited_by) == (5000, 20, limit)
-    assert projection.hours == projection.cost == pytest.approx(hours)
+    assert projection.hours == projection.cost == pytest.approx(hours + projection.publish_hours)

@@ -60,14 +60,29 @@ class TestRules:
         [
             ((URL, 2025, f"{BODY[:930]} {prose('rewritten', 66)}"), True),
             ((URL, 2025, f"{OLD} {prose('annex', 400)}"), True),
+            ((URL, 2025, OLD[:500] + OLD[850:]), True),
+            ((f"{URL}?utm_source=rss", 2025, NEW), True),
+            ((URL, 2025, f"{BODY[:1050]} Subscribe to read on."), False),
             ((URL, 2025, prose("unrelated")), False),
-            ((URL, 2025, "This page could not be found."), False),
+            ((URL, 2025, "We will be back soon."), False),
             ((URL, 2025, BODY[:500]), False),
             ((URL, 2025, BODY[:900], ("truncated", True)), False),
             ((URL, 2024, NEW), False),
             ((URL, None, NEW), False),
         ],
-        ids=["a third rewritten", "grown", "unrelated", "error", "teaser", "cut", "same date", "undated"],
+        ids=[
+            "a third rewritten",
+            "grown",
+            "shortened",
+            "tracked",
+            "paywall",
+            "unrelated",
+            "error",
+            "teaser",
+            "cut",
+            "same date",
+            "undated",
+        ],
     )
     @pytest.mark.parametrize("together", [True, False], ids=["one dump", "two dumps"])
     def test_what_replaces_a_page(self, tmp_path, later, replaces, together):
@@ -84,6 +99,32 @@ class TestRules:
     def test_a_revision_is_no_copy_of_a_mirror_of_its_old_text(self, tmp_path):
         mirror = ("https://mirror.example/", 2023, OLD)
         assert NEW in texts_of(run_each(tmp_path, [mirror], [(URL, 2024, OLD)], [(URL, 2025, NEW)]))
+
+    def test_a_mirror_of_the_old_text_stays_out_when_its_dump_is_redone(self, tmp_path):
+        unchanged = ("https://other.example/", 2024, prose("other"))
+        first = [(URL, 2024, f"{OLD} Longer."), ("https://mirror.example/", 2024, OLD), unchanged]
+        output = run_each(tmp_path, first, [(URL, 2025, NEW), unchanged])
+        succeeded(run(tmp_path / "0.jsonl", output, "--dump", 0, *settings("lines.min_pages=4")))
+        sync_stale(output)
+        assert texts_of(output) == sorted([NEW, prose("other")])
+
+    def test_a_backfill_shows_a_dropped_copy_to_be_the_revision(self, tmp_path):
+        later = [(URL, 2026, NEW), ("https://mirror.example/", 2026, f"{OLD} Longer.")]
+        output = run_each(tmp_path, later, [(URL, 2024, OLD)])
+        sync_stale(output)
+        assert texts_of(output) == [NEW]
+
+    def test_a_tracked_address_of_the_same_day_is_a_copy(self, tmp_path):
+        output = run_each(tmp_path, [(URL, 2024, OLD), (f"{URL}?utm_source=rss", 2024, f"{OLD} From our feed.")])
+        assert texts_of(output) == [f"{OLD} From our feed."]
+
+    def test_a_later_row_replaces_only_its_own_section(self, tmp_path):
+        sections = [f"{prose('preamble', 220)} {prose(number, 180)}" for number in range(5)]
+        amended = f"{sections[0]} Amended."
+        output = run_each(tmp_path, [(URL, 2024, text) for text in sections[:4]], [(URL, 2025, sections[4])])
+        assert texts_of(output) == sorted(sections)
+        succeeded(run(write_captures(tmp_path / "later.jsonl", (URL, 2025, amended)), output))
+        assert texts_of(output) == sorted([amended, *sections[1:]])
 
     def test_a_row_without_an_address_is_known_by_its_own_id(self, tmp_path):
         assert texts_of(

@@ -54,9 +54,27 @@ def domains(outcome):
 @pytest.fixture(scope="module")
 def doubtful():
     """A remark on money is watered down, word by word, until it just falls to `other`."""
-    filler = (
-        "People often ask us about this after they move, and here is the short story that we tell them.".split() * 2
-    )
+    filler = [
+        "People",
+        "often",
+        "ask",
+        "us",
+        "about",
+        "this",
+        "after",
+        "they",
+        "move,",
+        "and",
+        "here",
+        "is",
+        "the",
+        "short",
+        "story",
+        "that",
+        "we",
+        "tell",
+        "them.",
+    ] * 2
     texts = [" ".join(["Your money and your income.", *filler[:count]]) for count in range(len(filler))]
     return texts[domains(build(Domain).apply(batch(texts))).index("other")]
 

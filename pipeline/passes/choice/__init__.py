@@ -29,6 +29,7 @@ def choose(context: Context, selected: Finished, others: Sequence[Manifest], ori
     """`others` are all the other dumps, and `originals` those of them that this one may drop copies for."""
     config = context.config
     minhash = config.minhash
+    names = [dump.dump for dump in originals]
 
     def run(workspace: Workspace) -> Tally:
         runner = context.hash_runner(selected, others)
@@ -40,7 +41,7 @@ def choose(context: Context, selected: Finished, others: Sequence[Manifest], ori
         total = runner.run(*versions.phases())
 
         resolution = Resolution(ranges)
-        matching = Matching(ranges, history.limited_to(originals), minhash.min_similarity, context.key_tasks(selected))
+        matching = Matching(ranges, history, names, minhash.min_similarity, context.key_tasks(selected))
         last_round = runner.run(*matching.phases(), resolution.first_round())
         total.add(last_round)
         while last_round.undecided:
@@ -52,5 +53,4 @@ def choose(context: Context, selected: Finished, others: Sequence[Manifest], ori
         return total
 
     states = {dump.dump: (dump.revision, dump.captures_revision, dump.kept) for dump in others}
-    names = [dump.dump for dump in originals]
     return context.once("choose", fingerprint_of(context.recipe.choose, selected.fingerprint, states, names), run)

@@ -4,6 +4,7 @@ Each is compared with the best-ranked document of each of its keys, and with the
 gives for that key. That is one comparison for each key, however many documents share it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ from lpdata.pipeline.records.batches import conform, equals, is_null, join, no_r
 from lpdata.pipeline.records.ids import address_numbers, range_of
 from lpdata.pipeline.spark import Batches, Phase, addressed
 from lpdata.pipeline.spark.tally import Tally
+from lpdata.stages.base import Mask
 from lpdata.stages.minhash import similarity
 
 _KEYS = pa.schema(
@@ -30,6 +32,7 @@ _KEYS = pa.schema(
         ("id", pa.string()),
         ("signature", pa.binary()),
         ("final_hash", pa.int64()),
+        ("url_hash", pa.int64()),
         ("truncated", pa.bool_()),
     ]
 )
@@ -44,6 +47,7 @@ class Matching:
 
     ranges: Ranges
     history: History
+    originals: Sequence[str]  # the dumps whose every document counts; of the others, only revisions do
     min_similarity: float
     key_tasks: int
 
@@ -89,26 +93,31 @@ class Matching:
                 is_suspect = ~is_null(batch["duplicate_dump"])
                 found = [conform(batch.filter(~is_suspect), MATCHES)]
                 with tally.timing("minhash"):
-                    suspects = batch.filter(is_suspect)
-                    wanted = pc.binary_join_element_wise(suspects["duplicate_of"], suspects["duplicate_dump"], "")
-                    for stored in history.captures_at(address_numbers(suspects["duplicate_of"])):
-                        stays = equals(stored["state"], KEPT) & is_null(pc.index_in(_names(stored), retired))
-                        stored = stored.filter(stays)
-                        at = pc.index_in(wanted, _names(stored))
-                        found.append(
-                            self._alike(suspects.filter(at.is_valid()), _as_leaders(stored.take(at.drop_null())))
-                        )
+                    found += self._confirmed(batch.filter(is_suspect), history, retired)
                 for matches in found:
                     yield addressed(matches, file_of(matches["position"]))
 
+    def _confirmed(self, suspects: pa.RecordBatch, history: HistoryReader, retired: pa.Array) -> Batches:
+        wanted = pc.binary_join_element_wise(suspects["duplicate_of"], suspects["duplicate_dump"], "")
+        originals = pa.array(self.originals, pa.string())
+        for stored in history.captures_at(address_numbers(suspects["duplicate_of"])):
+            stays = equals(stored["state"], KEPT) & is_null(pc.index_in(_names(stored), retired))
+            counts = equals(stored["is_revision"], True) | ~is_null(pc.index_in(stored["dump"], originals))
+            leaders = _as_leaders(stored.filter(stays & counts))
+            at = pc.index_in(wanted, _names(leaders))
+            yield self._alike(suspects.filter(at.is_valid()), leaders.take(at.drop_null()))
+
     def _alike(self, rows: pa.RecordBatch, leaders: pa.RecordBatch) -> pa.RecordBatch:
         """Keep the pairs in which the row is a copy of the leader."""
-        is_same = (rows["key"].to_numpy() & EXACT > 0) | (
-            rows["final_hash"].to_numpy() == leaders["final_hash"].to_numpy()
-        )
+
+        def agree(column: str) -> Mask:
+            return rows[column].to_numpy() == leaders[column].to_numpy()
+
+        is_same = (rows["key"].to_numpy() & EXACT > 0) | agree("final_hash")
         agreement = np.where(is_same, 1, similarity(rows["signature"], leaders["signature"]))
         # Whole captures of one address that differ are versions, and the step before has let both stay.
-        is_version = (address_numbers(rows["id"]) == address_numbers(leaders["id"])) & ~equals(rows["truncated"], True)
+        at_one_url = (address_numbers(rows["id"]) == address_numbers(leaders["id"])) & agree("url_hash")
+        is_version = at_one_url & ~equals(rows["truncated"], True)
         # What another dump published may be a copy of the very text that the row has revised.
         may_be_newer = (rows["rank"].to_numpy() & NO_REVISION == 0) & equals(leaders["rank"], PUBLISHED)
         is_copy = is_same | ((agreement >= self.min_similarity) & ~is_version & ~may_be_newer)

@@ -31,7 +31,6 @@ CANDIDATES = pa.schema(
         ("dump", pa.string()),  # null for this dump's own rows; any other row is of a document that is to be retired
         ("place", pa.int64()),  # in the files of the pass before
         ("rank", pa.int64()),  # lower for the better of two copies
-        ("bands", pa.binary()),
         *VERDICT,
     ]
 )

@@ -2,7 +2,8 @@
 
 - A capture that opts out bars every capture that is not later than it.
 - A text is as recent as the last capture that had it.
-- A more recent text replaces an older one if it is a revision of it: alike, whole and not much shorter.
+- A more recent text replaces an older one if it is a revision of it: alike, not much shorter, and not its opening.
+- Of several different rows of one date, it replaces only one that it is clearly most like.
 - A capture whose text is in the corpus already is unchanged.
 """
 
@@ -24,8 +25,12 @@ Numbers = NDArray[np.int64]
 
 _UNDATED = -1
 _LEAST_LENGTH = 0.6  # of the older text; anything shorter may be a stub or a teaser
+_LONGEST_TEASER = 0.9  # of the older text, for one that lacks its ending and has little of its own
+_NEARLY_ALL = 0.85  # of a text's words
 _LEAST_OVERLAP = 0.45  # of the shorter text's shingles
 _LEAST_SIMILARITY = 0.12  # five standard errors above what the signatures of unrelated texts give
+_MOST_OVERLAP_OF_PARTS = 0.7  # rows of one date that share more are drafts of one text, and not parts of a document
+_CLEAR_LEAD = 0.1  # in similarity
 _MOST_RIVALS = 2048  # so that an address with very many rows takes linear time
 
 
@@ -40,6 +45,7 @@ class Succession(NamedTuple):
 class _Texts(NamedTuple):
     raw_hashes: Numbers
     final_hashes: Numbers
+    ending_hashes: Numbers
     words: Numbers
     is_cut: Mask
     signatures: Bytes
@@ -66,7 +72,7 @@ def succession(captures: pa.RecordBatch, replaces: bool) -> Succession:
     takes_part = ~is_null(captures["signature"]) & (barred_by < 0) & ~opts_out
     texts = _texts_of(captures)
     recency = _find_recency(bounds, takes_part, dates, texts)
-    revised_by = _find_revisions(bounds, takes_part, recency, texts)
+    revised_by = _find_revisions(bounds, takes_part, dates, recency, texts)
     stays = equals(captures["state"], KEPT) & ((revised_by < 0) | (not replaces))
     return Succession(barred_by, revised_by, _find_same(bounds, takes_part, stays, texts))
 
@@ -83,8 +89,10 @@ def _texts_of(captures: pa.RecordBatch) -> _Texts:
     present = as_matrix(captures["signature"].drop_null())
     signatures = np.zeros((len(captures), present.shape[1]), np.uint8)
     signatures[~is_null(captures["signature"])] = present
-    hashes = _numbers(captures["text_hash"]), _numbers(captures["final_hash"])
-    return _Texts(*hashes, _numbers(captures["words"]), equals(captures["truncated"], True), signatures)
+    hashes = [_numbers(captures[name]) for name in ("text_hash", "final_hash", "ending_hash")]
+    return _Texts(
+        hashes[0], hashes[1], hashes[2], _numbers(captures["words"]), equals(captures["truncated"], True), signatures
+    )
 
 
 @kernel
@@ -114,7 +122,7 @@ def _find_recency(bounds: Offsets, takes_part: Mask, dates: Numbers, texts: _Tex
 
 
 @kernel
-def _find_revisions(bounds: Offsets, takes_part: Mask, recency: Numbers, texts: _Texts) -> Numbers:
+def _find_revisions(bounds: Offsets, takes_part: Mask, dates: Numbers, recency: Numbers, texts: _Texts) -> Numbers:
     """The most recent revision wins."""
     revised_by = np.full(len(recency), -1)
     for address in range(len(bounds) - 1):
@@ -124,8 +132,12 @@ def _find_revisions(bounds: Offsets, takes_part: Mask, recency: Numbers, texts: 
             if not takes_part[capture] or recency[capture] == _UNDATED:
                 continue
             latest = recency[capture]
-            for rival in range(start, min(stop, start + _MOST_RIVALS)):
-                if takes_part[rival] and recency[rival] > latest and _is_revision(texts, rival, capture):
+            last = min(stop, start + _MOST_RIVALS)
+            for rival in range(start, last):
+                is_newer = takes_part[rival] and recency[rival] > latest
+                if not (is_newer and _is_revision(texts, rival, capture)):
+                    continue
+                if not _fits_another_part(texts, rival, capture, takes_part, dates, start, last):
                     revised_by[capture] = rival
                     latest = recency[rival]
     return revised_by
@@ -152,10 +164,41 @@ def _is_same(texts: _Texts, one: int, other: int) -> bool:
 
 @inlined
 def _is_revision(texts: _Texts, newer: int, older: int) -> bool:
-    if texts.is_cut[newer] or texts.words[newer] < _LEAST_LENGTH * texts.words[older] or _is_same(texts, newer, older):
+    new_words = texts.words[newer]
+    old_words = texts.words[older]
+    if texts.is_cut[newer] or new_words < _LEAST_LENGTH * old_words or _is_same(texts, newer, older):
         return False
-    similarity = pair_similarity(texts.signatures[newer], texts.signatures[older])
-    shared_words = similarity / (1 + similarity) * (texts.words[newer] + texts.words[older])
-    return similarity >= _LEAST_SIMILARITY and shared_words >= _LEAST_OVERLAP * min(
-        texts.words[newer], texts.words[older]
-    )
+    shared_words = _shared_words(texts, newer, older)
+    stops_early = new_words < _LONGEST_TEASER * old_words and texts.ending_hashes[newer] != texts.ending_hashes[older]
+    if stops_early and shared_words >= _NEARLY_ALL * new_words:
+        return False
+    is_alike = _similarity(texts, newer, older) >= _LEAST_SIMILARITY
+    return is_alike and shared_words >= _LEAST_OVERLAP * min(new_words, old_words)
+
+
+@kernel
+def _fits_another_part(
+    texts: _Texts, newer: int, older: int, takes_part: Mask, dates: Numbers, start: int, stop: int
+) -> bool:
+    """The sections of a statute can share an address, a date and a preamble. A new section revises none of them."""
+    if _shared_words(texts, newer, older) >= _NEARLY_ALL * texts.words[older]:
+        return False
+    similarity = _similarity(texts, newer, older)
+    for other in range(start, stop):
+        if takes_part[other] and dates[other] == dates[older]:
+            shorter = min(texts.words[other], texts.words[older])
+            is_another_part = _shared_words(texts, other, older) < _MOST_OVERLAP_OF_PARTS * shorter
+            if is_another_part and similarity < _similarity(texts, newer, other) + _CLEAR_LEAD:
+                return True
+    return False
+
+
+@inlined
+def _similarity(texts: _Texts, one: int, other: int) -> float:
+    return pair_similarity(texts.signatures[one], texts.signatures[other])
+
+
+@kernel
+def _shared_words(texts: _Texts, one: int, other: int) -> float:
+    similarity = _similarity(texts, one, other)
+    return similarity / (1 + similarity) * (texts.words[one] + texts.words[other])

@@ -16,6 +16,7 @@ from lpdata.pipeline.passes.history import History
 from lpdata.pipeline.passes.work import Piece, Workspace
 from lpdata.pipeline.records.batches import conform, count_values, equals, is_null, join, rebatch, with_columns
 from lpdata.pipeline.records.ids import address_numbers, range_of
+from lpdata.pipeline.records.schema import TEXT_MARKS
 from lpdata.pipeline.spark import Batches, Phase, addressed
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.stages.optout import OptOut
@@ -23,7 +24,7 @@ from lpdata.stages.verdicts import IN_OTHER_DUMP, OPTED_OUT_LATER, REPLACED
 
 STEP = "versions"
 
-_DESCRIPTION = ["id", "fetched_at", "words", "text_hash", "final_hash", "signature", "bands"]
+_DESCRIPTION = ["id", "fetched_at", "words", "text_hash", *TEXT_MARKS.names, "signature", "bands"]
 
 
 @dataclass(frozen=True)
@@ -60,23 +61,31 @@ class VersionChoice:
                     captures = join([own, *stored])
                     if not self.honours_opt_outs:
                         captures = captures.filter(~equals(captures["state"], OPTED_OUT))
-                    judged = self._with_verdicts(in_order(captures))
+                    judged = self._with_verdicts(in_order(captures), tally)
                     is_own = is_null(judged["dump"])
                     is_retired = equals(judged["state"], KEPT) & ~is_null(judged["verdict"])
                     tally.retired.update(count_values(judged["dump"].filter(is_retired)))
                     judged = judged.filter(is_own | is_retired).sort_by([("id", "ascending"), ("place", "ascending")])
                 yield judged
 
-    def _with_verdicts(self, captures: pa.RecordBatch) -> pa.RecordBatch:
+    def _with_verdicts(self, captures: pa.RecordBatch, tally: Tally) -> pa.RecordBatch:
         barred_by, revised_by, same_as = succession(captures, self.replaces)
         successors = np.where(barred_by >= 0, barred_by, revised_by if self.replaces else -1)
         originals = np.where(is_null(captures["dump"]) & (successors < 0), same_as, -1)
         verdicts = np.select([barred_by >= 0, successors >= 0, originals >= 0], [0, 1, 2], -1)
         ranks = captures["rank"].fill_null(0).to_numpy(zero_copy_only=False, writable=True)
-        ranks[_revisions(captures, revised_by)] &= ~NO_REVISION
+        is_revision = _with_text_of(captures, revised_by[revised_by >= 0])
+        ranks[is_revision] &= ~NO_REVISION
+        # Another dump may have dropped a revision as a near-copy, not knowing of the capture that it revises.
+        is_nowhere = ~_with_text_of(
+            captures, np.flatnonzero(is_null(captures["dump"]) | equals(captures["state"], KEPT))
+        )
+        is_overlooked = is_revision & ~equals(captures["is_revision"], True) & is_nowhere & (successors < 0)
+        tally.overlooked.update(count_values(captures["dump"].filter(is_overlooked)))
         ids = pc.coalesce(captures["stored_id"], captures["id"])
         columns = {
             "rank": ranks,
+            "is_revision": is_revision,
             "verdict": _take(pa.array([OPTED_OUT_LATER, REPLACED, IN_OTHER_DUMP]), verdicts),
             "similarity": pa.array(np.ones(len(captures), np.float32), mask=originals < 0),
             "duplicate_of": _take(ids, originals),
@@ -87,10 +96,10 @@ class VersionChoice:
         return with_columns(captures, columns)
 
 
-def _revisions(captures: pa.RecordBatch, revised_by: Numbers) -> np.ndarray:
-    """Find the captures that hold a revision, with those that have the same text at the same address."""
+def _with_text_of(captures: pa.RecordBatch, positions: Numbers) -> np.ndarray:
+    """Find the captures that have the address and the text of any of these."""
     texts = address_numbers(captures["id"]) ^ captures["final_hash"].fill_null(0).to_numpy().view(np.uint64)
-    return np.isin(texts, texts[revised_by[revised_by >= 0]])
+    return np.isin(texts, texts[positions])
 
 
 def _take(values: pa.Array, positions: Numbers) -> pa.Array:

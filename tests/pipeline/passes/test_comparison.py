@@ -64,7 +64,10 @@ def as_batch(documents):
         document["id"] = f"{number * 7 % 24 * 10:02x}".ljust(32, "0")
         document["bands"] = keys.tobytes()
         document["signature"] = bytes([0x11 * document["family"]] * 56)
-    rows = [one | {"text_hash": one["text_hash"] * 4, "final_hash": number} for number, one in enumerate(documents)]
+    rows = [
+        one | {"text_hash": one["text_hash"] * 4, "final_hash": number, "url_hash": number}
+        for number, one in enumerate(documents)
+    ]
     texts = [(name, pa.string()) for name in ("stage", "removed_by")]
     numbers = [(name, pa.int64()) for name in ("text_bytes", "quality_score", "junk_score")]
     batch = pa.RecordBatch.from_pylist(rows, pa.schema([*CANDIDATES, *texts, *numbers]))
@@ -81,7 +84,7 @@ def test_a_copy_loses_to_the_best_verified_leader_that_stays(monkeypatch, docume
         ranges = Ranges(Workspace(storage_with(), folder), tasks)
         runner.run(*versions.VersionChoice(source, [None], history, ranges, True, True).phases())
         resolution = Resolution(ranges)
-        tally = runner.run(*matches.Matching(ranges, history, 0.8, tasks).phases(), resolution.first_round())
+        tally = runner.run(*matches.Matching(ranges, history, [], 0.8, tasks).phases(), resolution.first_round())
         while tally.undecided:
             resolution = resolution.next()
             tally = runner.run(*resolution.later_round())
