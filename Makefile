@@ -25,8 +25,9 @@ bench: .venv/installed-dev  ## Time lpdata beside datatrove: make bench WARCS=FO
 	$(BIN)/python -m scripts.bench "$(or $(WARCS),$(error set WARCS to a folder of WARC files))" out/bench
 
 models: .venv/installed-dev  ## Refit every bundled model: make models DATA=FOLDER
-	set -e; for kind in extractor language uniblock quality domain; do \
-		$(BIN)/python -m scripts.bundle.$$kind "$(or $(DATA),$(error set DATA to the folder of training data))"; \
+	$(BIN)/python -m scripts.bundle.check "$(or $(DATA),$(error set DATA to the folder of training data))"
+	set -e; for kind in extractor lexicon spacing language uniblock quality domain early_look; do \
+		$(BIN)/python -m scripts.bundle.$$kind "$(DATA)"; \
 	done
 
 pack: .venv/installed  ## Pack the environment for spark-submit --archives

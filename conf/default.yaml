@@ -26,6 +26,22 @@ language:
   # CLD2 is trusted only while every kept language stands here, since it lacks some and names others differently.
   cld2_languages: [en, ko, de, es, fr, it, ja, nl, pl, pt, ru, zh]
 
+domain:
+  # Each kept language needs a model. With null, all of a language's documents are filed under `other`.
+  models: {en: bundled:domain-en, ko: bundled:domain-ko}
+  # These domains stand beside those of a language's model, such as {en: [energy-en]}. Each is a folder from `lpdata
+  # train domain --add`.
+  added: {}
+  # Only these domains are written, such as [finance, law, medical]. With null, every domain is, `other` too.
+  keep: null
+  # A document is filed under `other` if the model is less sure of its domain, such as {law: 0.8}. The key `default`,
+  # or one number, serves every domain.
+  min_score: {}
+  # A site's other pages have at most this share in a page's verdict, so they settle only doubtful cases.
+  site_weight: 0.3
+  # Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed.
+  early_look: true
+
 pdf:
   # A larger file is refused. Common Crawl cuts payloads at 5 MiB.
   max_megabytes: 128
@@ -186,22 +202,6 @@ quality:
     allow: []
     institutions: [.gov, .mil, .edu, .int, europa.eu, gov.uk, ac.uk, nhs.uk, gov.au, edu.au, gc.ca, canada.ca, govt.nz, ac.nz, gov.ie, gov.in, gov.sg, gov.za, go.kr, ac.kr, korea.kr]
     shared_platforms: [medium.com, linkedin.com, reddit.com, quora.com, youtube.com, facebook.com, github.com, dev.to, hubpages.com, vocal.media, steemit.com, scribd.com, naver.com, daum.net]
-
-domain:
-  # Each kept language needs a model. With null, all of a language's documents are filed under `other`.
-  models: {en: bundled:domain-en, ko: bundled:domain-ko}
-  # These domains stand beside those of a language's model, such as {en: [energy-en]}. Each is a folder from `lpdata
-  # train domain --add`.
-  added: {}
-  # Only these domains are written, such as [finance, law, medical]. With null, every domain is, `other` too.
-  keep: null
-  # A document is filed under `other` if the model is less sure of its domain, such as {law: 0.8}. The key `default`,
-  # or one number, serves every domain.
-  min_score: {}
-  # A site's other pages have at most this share in a page's verdict, so they settle only doubtful cases.
-  site_weight: 0.3
-  # Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed.
-  early_look: true
 
 decontaminate:
   # Each benchmark has a name, and a file or folder: {medqa: benchmarks/medqa.jsonl}.

@@ -12,7 +12,7 @@ from lpdata.stages.base import Check, Outcome, Settings, Stage
 
 Signal = Literal["noai", "tdm_reservation", "content_usage", "content_signal", "crawler_tag"]
 
-_MAY_OPT_OUT = "noai|ccbot|lpdata|tdm-reservation|content-usage|content-signal"
+MAY_OPT_OUT = "noai|ccbot|lpdata|tdm-reservation|content-usage|content-signal"
 _EVERY_CRAWLER = {"robots", "x-robots-tag", "*"}
 _OUR_CRAWLERS = {"ccbot", "lpdata"}
 _REFUSALS = {"noindex", "none", "noarchive"}
@@ -36,7 +36,7 @@ class OptOut(Stage[OptOutSettings]):
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         directives = documents["directives"].fill_null("")
-        rows = pc.indices_nonzero(pc.match_substring_regex(directives, _MAY_OPT_OUT))
+        rows = pc.indices_nonzero(pc.match_substring_regex(directives, MAY_OPT_OUT))
         failed = {signal: np.zeros(len(documents), bool) for signal in self.settings.signals}
         for row, lines in zip(rows.to_pylist(), directives.take(rows).to_pylist(), strict=True):
             found = {signal for line in lines.split("\n") for signal in _signals_in(line)}

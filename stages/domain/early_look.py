@@ -16,7 +16,7 @@ from lpdata.models.support.folder import BUNDLED, checksum, locate
 from lpdata.stages.base import Mask, Outcome, Stage, at_least
 from lpdata.stages.domain.evidence import domain_models, optional
 from lpdata.stages.domain.settings import SITE_WEIGHT, DomainSettings
-from lpdata.stages.optout import _MAY_OPT_OUT
+from lpdata.stages.optout import MAY_OPT_OUT
 from lpdata.stages.support.sites.parts import UrlParts
 
 DOMAINS = {"finance", "law", "medical"}
@@ -83,7 +83,7 @@ class EarlyLook(Stage[DomainSettings]):
 
 def _may_opt_out(directives: pa.Array) -> Mask:
     """Such a page must reach the opt-out stage, which retires the copies that earlier dumps stored."""
-    found = pc.match_substring_regex(directives, _MAY_OPT_OUT, ignore_case=True)
+    found = pc.match_substring_regex(directives, MAY_OPT_OUT, ignore_case=True)
     return np.asarray(found.fill_null(False))
 
 
