@@ -3,14 +3,14 @@ BIN := .venv/bin
 export SPARK_LOCAL_IP ?= 127.0.0.1
 export AWS_EC2_METADATA_DISABLED ?= true
 
-.PHONY: demo test test-cluster lint bench models pack constraints defaults
+.PHONY: demo test test-cluster lint bench bench-paths models pack constraints defaults
 
 demo: .venv/installed  ## Run the bundled sample into out/demo
 	$(BIN)/python -m scripts.sample out/sample
 	$(BIN)/lpdata run out/sample --output out/demo --replace
 
 test: .venv/installed-dev  ## The quick tests
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2
 
 test-cluster: .venv/installed-dev  ## The fault suite, on a standalone cluster and a real S3 server
 	scripts/install_s3_server.sh
@@ -23,6 +23,10 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev  ## Time lpdata beside datatrove: make bench WARCS=FOLDER
 	$(BIN)/python -m scripts.bench "$(or $(WARCS),$(error set WARCS to a folder of WARC files))" out/bench
+
+bench-paths: .venv/installed-dev  ## Time PDFs, filings, loose files, export, versions and a long history
+	$(BIN)/python -m scripts.bench.paths out/bench
+	$(BIN)/python -m scripts.bench.history out/bench
 
 models: .venv/installed-dev  ## Refit every bundled model: make models DATA=FOLDER
 	$(BIN)/python -m scripts.bundle.check "$(or $(DATA),$(error set DATA to the folder of training data))"
