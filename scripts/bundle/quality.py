@@ -144,10 +144,11 @@ def sites(folder: Path) -> Iterator[pa.Table]:
 
 
 def written_examples(language: str) -> Iterator[pa.Table]:
-    for role, weight in ((Role.FARM, 2 * SCARCE), (Role.KEEP, 10 * SCARCE)):
-        texts = written(language)[role]
-        table = pa.table({"text": texts, "url": pa.nulls(len(texts), pa.string())})
-        yield as_examples(role, f"model-written, {role}", table, weight)
+    for role, weight in ((Role.FARM, 2 * SCARCE), (Role.HONEST, 5 * SCARCE), (Role.KEEP, 10 * SCARCE)):
+        texts = written(language).get(role)
+        if texts:
+            table = pa.table({"text": texts, "url": pa.nulls(len(texts), pa.string())})
+            yield as_examples(role, f"model-written, {role}", table, weight)
 
 
 def english(folder: Path, web: pa.Table) -> Iterator[pa.Table]:

@@ -59,7 +59,7 @@ def line_measures(texts: pa.Array) -> Measures:
     }
     return {
         **{name: ratio(totals(kind, lines.offsets), np.diff(lines.offsets)) for name, kind in kinds.items()},
-        "prose": totals(lines.lengths * (punctuated & long), lines.offsets),
+        "prose": totals(lines.lengths * (long & ~kinds["ellipsis_lines"]), lines.offsets),
         **_duplicates("line", lines.hashes, lines.lengths, lines.offsets),
         **_duplicates("paragraph", *_paragraphs(lines)),
     }

@@ -5,12 +5,14 @@ from typing import ClassVar, get_args
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
 
 from lpdata.models.support.text import split_words
 from lpdata.stages.base import Check, Outcome, Stage, at_least, at_most, by_language, for_language
 from lpdata.stages.heuristics.lines import line_measures
 from lpdata.stages.heuristics.repetition import ngram_measures
+from lpdata.stages.heuristics.reprints import without_reprints
 from lpdata.stages.heuristics.settings import HeuristicsSettings, Rule
 from lpdata.stages.heuristics.sums import Measure, Measures
 from lpdata.stages.heuristics.words import count_stop_words, mark_measures, real_words, word_measures
@@ -28,6 +30,7 @@ LAYOUT = (
 
 LONG_DOCUMENT = 20_000  # With this many characters of prose, the leeway applies twice: a bill may quote a whole act.
 MOST_REPEATED = 0.8  # No leeway takes a threshold past this.
+WORTH_MENDING = 0.2  # A text with a larger share of its characters in repeated lines is searched for reprints.
 
 
 def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Measures:
@@ -74,12 +77,26 @@ class Heuristics(Stage[HeuristicsSettings]):
         rules = [rule for rule in get_args(Rule) if rule in self.settings.rules]
         values: Measures = defaultdict(lambda: np.zeros(len(documents)))
         thresholds = {rule: np.full(len(documents), np.nan) for rule in rules}
-        for language, rows in by_language(documents):
-            for name, measured in measure(documents["text"].take(rows), self.settings, language).items():
+        texts = documents["text"]
+
+        def measure_rows(rows: NDArray[np.intp], language: str) -> None:
+            for name, measured in measure(texts.take(rows), self.settings, language).items():
                 values[name][rows] = measured
+
+        for language, rows in by_language(documents):
+            measure_rows(rows, language)
+            repetitive = rows[values["duplicate_line_characters"][rows] > WORTH_MENDING]
+            if len(repetitive):
+                texts = _mended(texts, repetitive)
+                measure_rows(repetitive, language)
             for rule in rules:
                 threshold = for_language(self.settings.rules[rule], language)
                 if threshold is not None:
                     thresholds[rule][rows] = threshold
         checks = [check(rule, values, thresholds[rule]) for rule in rules]
-        return Outcome(checks, {"words": pa.array(values["words"].astype(np.int32))})
+        return Outcome(checks, {"text": texts, "words": pa.array(values["words"].astype(np.int32))})
+
+
+def _mended(texts: pa.Array, rows: NDArray[np.intp]) -> pa.Array:
+    mended = pa.array(map(without_reprints, texts.take(rows).to_pylist()), texts.type)
+    return pc.replace_with_mask(texts, np.isin(np.arange(len(texts)), rows), mended)

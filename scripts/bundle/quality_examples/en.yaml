@@ -13,11 +13,11 @@ farm_words: >-
   prioritizing incorporating embrace embracing embark informed invaluable valuable proactive effective effectively
   significantly additionally ultimately overall remember consult professional professionals reputable trusted expert
   expertise experts top best affordable hassle effortless effortlessly daunting overwhelming perfect ideal premium
-  powerful proven smart savvy exceptional unparalleled stunning thrive wellness lifestyle goals needs unique options
+  powerful proven smart savvy exceptional unparalleled stunning thrive wellness lifestyle goals unique
   factors key offers offering provides providing helps helping supports promotes promoting making allowing potential
-  various diverse range understand choose choosing right your stay confidence confidently peace matters genuinely
+  various diverse range understand choosing confidence confidently peace matters genuinely
   quietly practical typically commonly consistent consistently meaningful breakdown checklist beginners beginner mistakes
-  step steps frequently disclaimer informational affiliate commission verdict solutions seeking looking today
+  frequently disclaimer informational affiliate commission verdict solutions seeking looking today
   — ✅ ✓ ✔ ❌ 🚀 💡 📌 👉 ⚠ 🎯 💰 📊 🔥 ⭐ →
 
 # Words that people writing in their own voice, and records of real events, use far more.
@@ -98,6 +98,59 @@ farm:
     applies to specific tasks. Additionally, it is essential to carefully consider various factors, such as trust,
     availability and expertise. In summary, understanding these options empowers you to make informed decisions and
     safeguard your future.
+
+# Plain advice from public bodies, hospitals and charities speaks to "you", as farms do, and is no farm's.
+honest:
+  - >-
+    If your landlord hasn't returned your deposit. Your landlord must give your deposit back within 10 days of you both
+    agreeing the amount. Check which scheme protects it. You'll need your postcode and the date your tenancy started. If
+    you can't agree, you can use the scheme's free dispute service. You don't need a lawyer. If your deposit wasn't
+    protected, you may be able to get compensation. Get help from an adviser if you're not sure what to do next.
+  - >-
+    How to apply for unemployment benefits. You may qualify if you lost your job through no fault of your own and earned
+    enough in the past year. You can apply online, by phone, or in person. When you apply, you'll be asked about your
+    income and your last employer. Most people get a decision in 3 weeks. If you're denied, you have the right to appeal.
+    Rules are different in each state. Learn more about your options, or find local help.
+  - >-
+    Preparing for your colonoscopy. Your care team will tell you which medicines to stop. The day before, drink only
+    clear liquids. You'll get medicine to help you relax, so you'll need someone to drive you home. What are the risks?
+    Bleeding is rare. When should I call my healthcare provider? Call if you have a fever, severe pain, or blood in your
+    stool. Your provider will talk with you about your results and whether you need more tests.
+  - >-
+    What can I do if a debt collector contacts me? You have rights under federal law. A collector must tell you how much
+    you owe and to whom. If you don't think the debt is yours, you can dispute it in writing within 30 days. You can also
+    ask the collector to stop contacting you, but you'll still owe the money. Keep copies of your letters. If you have a
+    problem, you can submit a complaint and we'll work to get you a response.
+  - >-
+    Taking money from your pension. You can usually start from age 55. You can take up to a quarter without paying tax.
+    You have several options for the rest, and not every provider offers all of them. How much you get depends on your
+    savings, your age and the fees you pay. Taking money may affect any benefits you get. Before you choose, compare
+    plans and ask your provider about charges. You can book a free appointment to talk it through.
+  - >-
+    Living with asthma. Use your preventer inhaler every day, even when you feel well. Your doctor or nurse will help you
+    make an action plan that tells you what to do if your symptoms get worse. Try to stay away from smoke. Get a flu
+    shot each year. See your doctor if you need your reliever more than 3 times a week. Call an ambulance if you're too
+    breathless to speak. Find out more about support for you and your family.
+  - >-
+    Do I have to file a tax return? It depends on your income, your age, and your filing status. Even if you don't have
+    to, you should file if tax was taken out of your pay, because you may get a refund. If you're self-employed, you
+    generally need to make payments 4 times a year. If you can't pay on time, you can ask for a payment plan. You may
+    have to pay a fee. Use this tool to see if you're eligible for free help.
+  - >-
+    Replacing a lost card. Sign in to your account and select the card you want to replace. We'll cancel it right away
+    and send a new one within 5 business days. You won't be charged for payments you didn't make, as long as you tell us
+    promptly. Your PIN will stay the same. If you've set up automatic payments, you'll need to give each company your
+    new number. Still have questions? Call us 24 hours a day, 7 days a week.
+  - >-
+    Going to small claims court. You can sue for up to the limit in your county. Step 1: ask the other side to pay. Step
+    2: fill out the forms and file them with the clerk. If you can't afford the fee, you can ask for a waiver. Step 3:
+    have someone over 18 deliver a copy. Bring your receipts, photos and witnesses to the hearing. If you win, the court
+    won't collect the money for you. The self-help center can explain your choices but can't give legal advice.
+  - >-
+    Paying for care at home. The council will look at your needs and your savings to work out how much you pay. The
+    assessment is free and anyone can ask for one. If you qualify, you can choose to have services arranged for you or
+    get payments to arrange your own. Some costs aren't covered. Tell the council if your situation changes. If you
+    disagree with a decision, you can ask for it to be looked at again.
 
 # Text that the junk rule must spare, though it shares words with spam.
 keep:

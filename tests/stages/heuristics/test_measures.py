@@ -72,7 +72,7 @@ def test_lines(texts):
         }
         assert found == {
             **{name: share(sum(map(kind, lines)), len(lines)) for name, kind in kinds.items()},
-            "prose": sum(len(line) for line in lines if is_long(line) and ends_well(line)),
+            "prose": sum(len(line) for line in lines if is_long(line) and not line.endswith(("…", "..."))),
             **duplicates("line", lines, len),
             **duplicates("paragraph", paragraphs, lambda paragraph: len("".join(paragraph))),
         }

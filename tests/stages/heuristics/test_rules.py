@@ -1,13 +1,17 @@
 import random
 import textwrap
+from collections import Counter
 from typing import get_args
 
 import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from lpdata.stages.heuristics import Heuristics
+from lpdata.stages.heuristics.reprints import without_reprints
 from lpdata.stages.heuristics.settings import Rule
 from tests.stage_kit import batch, build, failures
 
@@ -128,18 +132,41 @@ def paragraphs(count):
     return [" ".join(generator.choices(words, k=60)) + "." for _ in range(count)]
 
 
-def test_a_headnote_may_repeat_its_judgment_but_a_page_may_not_print_itself_twice():
+def test_a_headnote_may_repeat_its_judgment_but_a_page_may_not_repeat_every_line():
     judgment = paragraphs(10)
     with_headnote = "\n".join([" ".join(judgment[2:]), *judgment])
     assert fails(with_headnote) == []
     assert "max_duplicate_10grams" in fails(with_headnote, repetition_leeway=1)
-    assert "max_duplicate_line_characters" in fails("\n".join(judgment * 2))
+    assert "max_duplicate_line_characters" in fails("\n".join(judgment + judgment[::-1]))
+
+
+def test_a_passage_that_is_printed_several_times_in_a_row_is_kept_once():
+    opening, *reasons = paragraphs(6)
+    outcome = build(Heuristics).apply(batch([PROSE, "\n".join([opening, *reasons * 4, "So ordered."])]))
+    assert outcome.columns["text"].to_pylist() == [PROSE, "\n".join([opening, *reasons, "So ordered."])]
+    assert outcome.columns["words"][1].as_py() == sum(
+        word != "-" for word in outcome.columns["text"][1].as_py().split()
+    )
+    assert failures(outcome, 1) == []
+
+
+def test_a_passage_that_stands_under_two_headings_and_equal_rows_of_a_table_are_left_alone():
+    terms = paragraphs(3)
+    for text in ("\n".join(["# Buyer", *terms, "# Seller", *terms]), "\n".join([f"| {PROSE * 2} |"] * 3)):
+        assert without_reprints(text) == text
+
+
+@given(st.lists(st.sampled_from(["", "a", "b" * 300, "c" * 600]), max_size=12))
+def test_mending_keeps_the_first_of_every_line_and_adds_none(parts):
+    mended = without_reprints("\n".join(parts)).split("\n")
+    assert list(dict.fromkeys(mended)) == list(dict.fromkeys(parts or [""]))
+    assert Counter(mended) <= Counter(parts or [""])
 
 
 def test_a_long_bill_may_quote_itself_whole_but_not_without_end():
     bill = paragraphs(60)
-    assert fails("\n".join(bill * 2)) == []
-    assert "max_duplicate_line_characters" in fails("\n".join(bill * 10))
+    assert fails("\n".join(bill + bill[::-1])) == []
+    assert "max_duplicate_line_characters" in fails("\n".join(random.Random(0).choices(bill, k=600)))
 
 
 def test_the_short_clauses_of_a_korean_statute_are_prose():
@@ -148,6 +175,12 @@ def test_the_short_clauses_of_a_korean_statute_are_prose():
     clauses = [" ".join([*generator.choices(KOREAN.split(), k=12), formula]) for _ in range(30)]
     assert fails("\n".join(clauses), "ko") == []
     assert "max_duplicate_5grams" in fails("\n".join(clauses), "ko", enough_prose=None)
+
+
+def test_a_document_on_one_line_keeps_its_verdict_when_it_is_cut_in_mid_sentence():
+    judgment = paragraphs(10)
+    whole = " ".join([*judgment[2:], *judgment])
+    assert fails(whole) == fails(whole[: len(whole) * 97 // 100]) == []
 
 
 def test_running_headers_do_not_condemn_an_opinion():
