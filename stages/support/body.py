@@ -25,7 +25,7 @@ from lpdata.models.support.text import (
 )
 
 # The lengths are in bytes of UTF-8, in which English and Korean say about as much.
-SHORTEST_BODY = 200  # With less than this beside its tables, a text is measured whole.
+SHORTEST_BODY = 200  # With less than this beside its tables, a text is measured with them.
 LONGEST_CELL = 150  # A longer cell is a paragraph.
 LONGEST_FIGURE_ROW = 200
 LONGEST_LABEL = 60  # A longer list item is a statement, and does not count as a bullet line.
@@ -58,7 +58,8 @@ def split_body(texts: pa.Array) -> Parts:
     only_tables = (np.diff(body_offsets) < SHORTEST_BODY) & (np.diff(aside_offsets) > np.diff(body_offsets))
     if not only_tables.any():
         return Parts(body, aside)
-    return Parts(pc.if_else(only_tables, texts, body), pc.if_else(only_tables, "", aside))
+    with_tables = pc.replace_substring_regex(texts.filter(only_tables), r"(?m)^#+ ", "")
+    return Parts(pc.replace_with_mask(body, only_tables, with_tables), pc.if_else(only_tables, "", aside))
 
 
 @cache

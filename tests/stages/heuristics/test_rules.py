@@ -126,6 +126,10 @@ def test_a_page_of_figures_alone_is_dropped():
     assert "min_alphabetic_words" in fails(f"# Quotes\n\n{TABLE}")
 
 
+def test_the_headings_of_a_page_of_tables_are_not_hashtags():
+    assert "max_hash_signs" not in fails("###### Grade\n| Care at home | Daily visits by a nurse |\n" * 3)
+
+
 def paragraphs(count):
     generator = random.Random(0)
     words = (PROSE + " " + STATUTE).replace(".", "").split()
