@@ -40,20 +40,24 @@ MOST_TOKENS = 5_000_000
 RESAMPLES = 2000
 
 
-def make_arms(inputs: Sequence[str], trusted: Path, work: Path) -> dict[str, pa.Table]:
+def make_arms(inputs: Sequence[str], trusted: Path, trusted_sites: Path | None, work: Path) -> dict[str, pa.Table]:
     """Each arm is an export. The runs share a folder, so that pages are extracted once."""
     corpus = work / "corpus"
+    independence = {
+        "decontaminate.benchmarks": {"trusted": str(trusted)},
+        "url.blocklists": [str(trusted_sites)] if trusted_sites else [],
+    }
 
     def exported(name: str, best: float | None = None) -> pa.Table:
         folder = work / "arms" / name.lower().replace(" ", "-")
         lpdata.export(corpus, folder, format="parquet", best=best, replace=True)
-        return pq.read_table(folder / "train", columns=["id", "site", "text", "language", "domain"]).sort_by("id")
+        return pq.read_table(folder / "train", columns=["id", "text", "language", "domain"]).sort_by("id")
 
     arms = {}
     with spark_session(None, work / "spark.log"):
         for name, stages_off in STAGES_OFF.items():
             changes = {f"{stage}.enabled": False for stage in stages_off}
-            lpdata.run(inputs, corpus, settings={**changes, "decontaminate.benchmarks": {"trusted": str(trusted)}})
+            lpdata.run(inputs, corpus, settings={**independence, **changes})
             arms[name] = exported(name)
         arms["Best half"] = exported("Best half", best=0.5)
     return arms
@@ -130,15 +134,14 @@ def main(
     inputs: list[str],
     trusted: Annotated[Path, typer.Option(help="Test texts, with the columns text, language and source.")],
     work: Annotated[Path, typer.Option(help="Where the corpus and the arms are written.")],
-    leave_out: Annotated[list[str] | None, typer.Option(metavar="SITE", help="A site of the test texts.")] = None,
+    trusted_sites: Annotated[Path | None, typer.Option(help="The test texts' sites, one on each line.")] = None,
     draws: Annotated[int, typer.Option(min=2, help="Models trained for each arm.")] = 20,
 ) -> None:
     texts = read_table([trusted], ["text", "language", "source"])
-    arms = make_arms(inputs, trusted.absolute(), work.absolute())
-    is_independent = ~pc.field("site").isin(pa.array(leave_out or [], pa.string()))
+    arms = make_arms(inputs, trusted, trusted_sites, work.absolute())
     for language in sorted(texts["language"].unique().to_pylist()):
         in_language = pc.field("language") == language
-        documents = {name: arm.filter(in_language & is_independent) for name, arm in arms.items()}
+        documents = {name: arm.filter(in_language) for name, arm in arms.items()}
         typer.echo("\n".join(compare(documents, texts.filter(in_language), draws)) + "\n")
 
 

@@ -6,7 +6,7 @@ from lpdata.models.support.folder import BUNDLED_PREFIX
 from lpdata.pipeline.corpus.manifest import Manifest
 
 BUNDLED_DOMAINS = ("finance", "law", "medical")
-MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/other_domain"}
+MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/early_look", "domain/other_domain"}
 NAMED_FILES = 3
 CORPUS_WARNINGS = 8
 

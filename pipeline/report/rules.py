@@ -97,9 +97,12 @@ _MEANINGS = {
         "max_junk": "It reads like spam or word salad",
         "min_score": "Its quality score is below the minimum",
     },
-    "domain": {"other_domain": "It is in none of the wanted domains"},
+    "domain": {
+        "early_look": "A quick look before parsing found none of the wanted domains in it",
+        "other_domain": "It is in none of the wanted domains",
+    },
 }
-_NEVER_LINKED = re.compile(r"junk|farm")
+_NEVER_LINKED = re.compile(r"junk|farm|^unwanted/")
 
 
 def meaning(stage: str, rule: str) -> str:
