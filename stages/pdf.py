@@ -24,7 +24,7 @@ MEDIA_TYPE = "application/pdf"
 RULES = ("too_large", *REASONS, *(failure.value for failure in Failure))
 
 _FEWEST_PAGES_TO_SAMPLE = 12  # below this, sampling every file costs more than it spares
-_FEWEST_CHARACTERS_TO_JUDGE = 200  # of a page
+_FEWEST_CHARACTERS_TO_JUDGE = 200
 _SURE = 0.8
 _SAMPLE_CPU_SECONDS = 5
 
@@ -117,24 +117,28 @@ class PdfLanguage(Stage[LanguageSettings]):
         is_whole_pdf = _is_pdf(documents) & ~documents["truncated"].fill_null(False).to_numpy(zero_copy_only=False)
         if not is_whole_pdf.any():
             return Outcome()
-        samples = self._sandbox.map(payload_views(documents["payload"].filter(is_whole_pdf)))
-        verdicts = [not isinstance(pages, Failure) and self._is_foreign(pages) for pages in samples]
+        payloads = payload_views(documents["payload"].filter(is_whole_pdf))
+        # The middle page comes first, since it alone clears most files that are wanted.
+        verdicts = [
+            self._is_foreign(payload, is_middle=True) and self._is_foreign(payload, is_middle=False)
+            for payload in payloads
+        ]
         return Outcome([Check("pdf_pages", _spread(verdicts, is_whole_pdf, False))])
 
-    def _is_foreign(self, pages: list[str]) -> bool:
-        texts = [text for text in pages if len(text) >= _FEWEST_CHARACTERS_TO_JUDGE]
-        if len(texts) < 2 or texts[-1] is not pages[-1]:
+    def _is_foreign(self, payload: memoryview, is_middle: bool) -> bool:
+        (text,) = self._sandbox.map([payload], [is_middle])
+        if isinstance(text, Failure) or len(text) < _FEWEST_CHARACTERS_TO_JUDGE:
             return False
-        labels, scores = self._model.best(pa.array(texts, pa.string()), language.UNKNOWN)
-        codes = {self.settings.aliases.get(label, label) for label in labels.to_pylist()}
-        return codes.isdisjoint(self.settings.keep) and bool(scores.min() >= _SURE)
+        labels, scores = self._model.best(pa.array([text], pa.string()), language.UNKNOWN)
+        label = labels[0].as_py()
+        return self.settings.aliases.get(label, label) not in self.settings.keep and bool(scores[0] >= _SURE)
 
     @cached_property
     def _model(self) -> Classifier:
         return language.load(locate(self.settings.model))
 
     @cached_property
-    def _sandbox(self) -> Sandbox[list[str]]:
+    def _sandbox(self) -> Sandbox[str]:
         defaults = PdfSettings()
         load_pdfium()
         lexicon = Lexicon.load(locate(defaults.lexicon))

@@ -124,19 +124,20 @@ def load_pdfium() -> None:
         find_spans(read_drawing(document, 0).glyphs, 0)
 
 
-def read_sample(payload: bytes | memoryview, lexicon: Lexicon, fewest_pages: int) -> list[str]:
-    """Return the plain text of the first two pages and the middle one, or nothing for a short or illegible file."""
+def read_sample(payload: bytes | memoryview, is_middle: bool, lexicon: Lexicon, fewest_pages: int) -> str:
+    """Return the plain text of the middle page or of the first two, and nothing for a short or illegible file."""
     try:
         with _opened(payload) as document:
             if len(document) < fewest_pages:
-                return []
-            pages = [_read_sheets(document, number, lexicon) or [] for number in (0, 1, len(document) // 2)]
+                return ""
+            numbers = [len(document) // 2] if is_middle else [0, 1]
+            sheets = [sheet for number in numbers for sheet in _read_sheets(document, number, lexicon) or []]
     except Refusal:
-        return []
-    spans = [[span for sheet in page for span in sheet] for page in pages]
-    if any(legibility.blot_out_gibberish(page, lexicon) > _MOST_UNKNOWN_IN_SAMPLE for page in spans):
-        return []
-    return [normalise(" ".join([span.text for span in page])) for page in spans]
+        return ""
+    spans = [span for sheet in sheets for span in sheet]
+    if legibility.blot_out_gibberish(spans, lexicon) > _MOST_UNKNOWN_IN_SAMPLE:
+        return ""
+    return normalise(" ".join([span.text for span in spans]))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lpdata.models.pdf import characters
 from lpdata.models.pdf.glyphs import GUESSED_SPACE, PERHAPS_SPACE, WRITTEN_SPACE, Glyphs
 from lpdata.models.pdf.lines import SCRIPT_SIZE, WORD_GAP, gap_between, is_digit, line_ends, span_ends
-from lpdata.models.support.text import kernel
+from lpdata.models.support.text import inlined, kernel
 
 # These are in ems.
 _SUPERSCRIPT_RISE = 0.15
@@ -121,7 +121,7 @@ def _script(glyph: Any, main: Any) -> int:
     return characters.LOWERED if is_small and rise < -_SUBSCRIPT_DROP else 0
 
 
-@kernel
+@inlined
 def _has_space(span: Glyphs, at: int) -> bool:
     """Say whether a space stands before this glyph. PDFium misses some in tightly set lines."""
     before = span[at - 1]
@@ -181,7 +181,7 @@ def _write_span(span: Glyphs, codes: NDArray[np.uint32], length: int, measures: 
     return _append(codes, length, ord("\n"))
 
 
-@kernel
+@inlined
 def _append(codes: NDArray[np.uint32], length: int, code: int) -> int:
     codes[length] = code
     return length + 1
