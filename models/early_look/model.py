@@ -1,9 +1,9 @@
 """The domain model reads a page's skimmed text, and a small regression turns what it finds into a promise."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lpdata.models.domain.model import DomainModel, Floats
 from lpdata.models.early_look import KIND
 from lpdata.models.early_look.skimming import Skimmed
-from lpdata.models.support.folder import read_description
+from lpdata.models.support.folder import read_description, write_description
 from lpdata.models.support.text import Utf8
 
 MOST_PIECES = 4
@@ -62,7 +62,7 @@ def features(model: DomainModel, pages: Pages) -> Floats:
     def read(texts: pa.Array, size: int) -> Floats:
         logits = model.classifier.logits(texts, size)
         powers = np.exp(logits - logits.max(axis=1, keepdims=True)) + 1e-12
-        return np.log(powers / (powers @ (1 - np.eye(len(model.labels)))))  # type: ignore[no-any-return]
+        return np.log(powers / (powers @ (1 - np.eye(len(model.labels)))))
 
     pieces, firsts, counts = _pieces(pages.prose)
     by_piece = read(pieces, PIECE_BYTES)
@@ -97,16 +97,17 @@ def _pieces(texts: pa.Array) -> tuple[pa.Array, NDArray[np.int64], NDArray[np.in
 
 @dataclass(frozen=True)
 class Judge:
-    """This is the early look's model of one language. The weights are the same for all."""
-
     weights: Sequence[float]
-    threshold: float
-    domain_model: str  # the checksum of the model that it was fitted to
+    thresholds: Mapping[str, float]  # by language
+    domain_models: Mapping[str, str]  # the checksum of each language's model that it was fitted to
 
-    def promise(self, described: Floats) -> Floats:
-        """From `features`, give the promise of each page and label. A page is worth parsing from 0 up."""
-        return described @ np.array(self.weights) - self.threshold
+    def promise(self, language: str, model: DomainModel, pages: Pages) -> Floats:
+        """Give the promise of each page and label. A page is worth parsing from 0 up."""
+        return features(model, pages) @ np.array(self.weights) - self.thresholds[language]
 
+    def save(self, folder: Path, **fields: Any) -> None:
+        write_description(folder, KIND, judge=asdict(self), **fields)
 
-def load_judges(folder: Path) -> dict[str, Judge]:
-    return {language: Judge(**fields) for language, fields in read_description(folder, KIND)["judges"].items()}
+    @classmethod
+    def load(cls, folder: Path) -> "Judge":
+        return cls(**read_description(folder, KIND)["judge"])

@@ -59,8 +59,10 @@ def skim(payloads: pa.DictionaryArray) -> Skimmed:
     for part in texts:
         is_legible &= _is_plain_utf8(part)
     validity = pa.array(is_legible).buffers()[1]
-    legible = (pa.Array.from_buffers(pa.string(), len(part), [validity, *part.buffers()[1:]]) for part in texts)
-    return Skimmed(*legible, meta_tags)
+    prose, scraps, titles = (
+        pa.Array.from_buffers(pa.string(), len(part), [validity, *part.buffers()[1:]]) for part in texts
+    )
+    return Skimmed(prose, scraps, titles, meta_tags)
 
 
 def _is_plain_utf8(texts: pa.BinaryArray) -> NDArray[np.bool_]:
@@ -71,7 +73,7 @@ def _is_plain_utf8(texts: pa.BinaryArray) -> NDArray[np.bool_]:
             unchecked.slice(row, 1).validate(full=True)
         except pa.ArrowInvalid:
             is_plain[row] = False
-    return is_plain  # type: ignore[no-any-return]
+    return is_plain
 
 
 @kernel

@@ -5,7 +5,6 @@ import json
 import random
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from lpdata.models.early_look.model import Judge, Pages, features
 from lpdata.models.early_look.skimming import skim
 from lpdata.models.early_look.training import Lessons, fit, passes_held_out
 from lpdata.models.support.datasets import read_rows
-from lpdata.models.support.folder import BUNDLED, checksum, locate, write_description
+from lpdata.models.support.folder import BUNDLED, checksum, locate
 from lpdata.models.support.formats import Row
 from lpdata.models.support.holdout import folds
 from lpdata.pipeline.config.settings import load_config
@@ -37,9 +36,6 @@ TEXTS = {"en": ["domain/web.jsonl.gz"], "ko": ["domain/web.jsonl.gz", "web", "po
 TRANSPLANTS = 1500  # in each language, from the texts that lean most to a domain
 MOST_FRAMES = 300
 BATCH_PAGES = 100
-
-RECALL = {"en": 0.985, "ko": 0.995}
-"""These shares of the real and transplanted pages together find about 99% of the real ones on held-out sites."""
 
 TEXT_NODE = re.compile(r"(?<=>)[^<>]{20,}(?=<)")
 NOT_SHOWN = re.compile(r"<(title|script|style)\b.*?</\1>", re.IGNORECASE | re.DOTALL)
@@ -104,7 +100,7 @@ def transplants(texts: list[str], pages: list[Row], model: DomainModel) -> Itera
         yield chance.choice(frames).around(texts[row])
 
 
-def lessons_of(pages: Iterable[Row], language: str, model: DomainModel) -> tuple[Lessons, Floats]:
+def lessons_of(pages: Iterable[Row], language: str, model: DomainModel, is_real: bool) -> tuple[Lessons, Floats]:
     """Give the lessons of the pages that would be judged, and the teacher's probabilities for those that would not."""
     is_domain = np.array(model.labels) != OTHER
     judged = []
@@ -114,7 +110,8 @@ def lessons_of(pages: Iterable[Row], language: str, model: DomainModel) -> tuple
         rows = skimmed.rows_by_language()[language]
         described = features(model, skimmed.take(rows))[:, is_domain]
         taught = model.predict(documents_of(batch))[:, is_domain]
-        judged.append(Lessons(described, taught[rows], np.full(len(rows), language), folds(pa.table(batch))[rows]))
+        kinds = np.full(len(rows), language), np.full(len(rows), is_real)
+        judged.append(Lessons(described, taught[rows], *kinds, folds(pa.table(batch))[rows]))
         unjudged.append(np.delete(taught, rows, axis=0))
     return Lessons.joined(judged), np.concatenate(unjudged)
 
@@ -138,19 +135,17 @@ def main(data: Path) -> None:
         model = DomainModel.load(locate(name))
         real = [page for page in pages if page["language"] == language]
         texts = [row["text"] for row in read_rows(data / "train" / language / file for file in TEXTS[language])]
-        groups[f"{language}, real"] = lessons_of(real, language, model)
-        groups[f"{language}, transplanted"] = lessons_of(extracted(transplants(texts, real, model)), language, model)
+        groups[f"{language}, real"] = lessons_of(real, language, model, is_real=True)
+        made_up = extracted(transplants(texts, real, model))
+        groups[f"{language}, transplanted"] = lessons_of(made_up, language, model, is_real=False)
 
     lessons = Lessons.joined(judged for judged, _ in groups.values())
     ends = np.cumsum([len(judged.fold_of) for judged, _ in groups.values()])
-    passes = np.split(passes_held_out(lessons, RECALL), ends[:-1])
+    passes = np.split(passes_held_out(lessons), ends[:-1])
     figures = {name: figures_of(*groups[name], part) for name, part in zip(groups, passes, strict=True)}
-    weights, thresholds = fit(lessons, RECALL)
-    judges = {
-        language: asdict(Judge(weights.tolist(), thresholds[language], checksum(locate(name))))
-        for language, name in BUNDLED_MODELS.items()
-    }
-    write_description(BUNDLED / KIND, KIND, judges=judges, held_out=figures)
+    weights, thresholds = fit(lessons)
+    checksums = {language: checksum(locate(name)) for language, name in BUNDLED_MODELS.items()}
+    Judge(weights.tolist(), thresholds, checksums).save(BUNDLED / KIND, held_out=figures)
     typer.echo(json.dumps(figures))
 
 

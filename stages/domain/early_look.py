@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lpdata.models.domain.model import DomainModel, Floats
 from lpdata.models.early_look import KIND
-from lpdata.models.early_look.model import Judge, Pages, features, load_judges
+from lpdata.models.early_look.model import Judge, Pages
 from lpdata.models.early_look.skimming import skim
 from lpdata.models.support.folder import BUNDLED, checksum, locate
 from lpdata.stages.base import Mask, Outcome, Stage, at_least
@@ -28,19 +28,19 @@ class EarlyLook(Stage[DomainSettings]):
     name = "domain"
 
     @cached_property
-    def _judges(self) -> dict[str, Judge]:
-        """There is a judge for every kept language, or none at all where the stage cannot vouch for the outcome."""
+    def _judge(self) -> Judge:
+        return Judge.load(BUNDLED / KIND)
+
+    @cached_property
+    def _is_active(self) -> bool:
+        """The stage vouches only for the bundled domains, as the models that it was fitted to would file them."""
         settings = self.settings
         if not (settings.early_look and settings.keep and set(settings.keep) <= DOMAINS):
-            return {}
+            return False
         if any(settings.added.values()) or settings.site_weight > SITE_WEIGHT:
-            return {}
-        judges = load_judges(BUNDLED / KIND)
-        for language in self.languages:
-            name = settings.models.get(language)
-            if language not in judges or name is None or _checksum_of(name) != judges[language].domain_model:
-                return {}
-        return {language: judges[language] for language in self.languages}
+            return False
+        models = {language: settings.models.get(language) for language in self.languages}
+        return all(name and _checksum_of(name) == self._judge.domain_models.get(code) for code, name in models.items())
 
     @cached_property
     def _models(self) -> dict[str, DomainModel]:
@@ -48,13 +48,12 @@ class EarlyLook(Stage[DomainSettings]):
 
     def decisive_settings(self) -> Any:
         """No other setting of the section makes a run extract again."""
-        if not self._judges:
+        if not self._is_active:
             return None
-        judges = {language: asdict(judge) for language, judge in sorted(self._judges.items())}
-        return {"domains": sorted(set(self.settings.keep or ())), "judges": judges}
+        return sorted(set(self.settings.keep or ())), sorted(self.languages), asdict(self._judge)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        if not self._judges:
+        if not self._is_active:
             return Outcome()
         is_html = pc.equal(optional(documents, "media_type"), "text/html").fill_null(True)
         is_page = pc.and_(documents["payload"].is_valid(), is_html).to_numpy(zero_copy_only=False)
@@ -70,12 +69,11 @@ class EarlyLook(Stage[DomainSettings]):
         pages = Pages.of(skimmed, *UrlParts.of(urls))
         best = np.full(len(urls), np.nan)
         for language, rows in pages.rows_by_language().items():
-            if language in self._judges and len(rows):
+            if language in self._models and len(rows):
                 model = self._models[language]
-                promise = self._judges[language].promise(features(model, pages.take(rows)))
-                best[rows] = np.fmax(
-                    best[rows], promise[:, np.isin(model.labels, self.settings.keep or ())].max(axis=1)
-                )
+                promise = self._judge.promise(language, model, pages.take(rows))
+                is_kept = np.isin(model.labels, self.settings.keep or ())
+                best[rows] = np.fmax(best[rows], promise[:, is_kept].max(axis=1))
         failing = np.flatnonzero(best < 0)
         best[failing[_may_opt_out(skimmed.meta_tags.take(failing))]] = np.nan
         return best

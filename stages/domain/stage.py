@@ -81,7 +81,7 @@ def _probabilities(model: DomainModel, documents: pa.RecordBatch, rows: NDArray[
     if PROBABILITIES in documents.schema.names:
         given = documents[PROBABILITIES].take(rows)
         if not given.null_count:
-            return given.flatten().to_numpy().reshape(len(rows), len(model.labels))  # type: ignore[no-any-return]
+            return given.flatten().to_numpy().reshape(len(rows), len(model.labels))
     return model.predict(documents_of(documents).take(rows))
 
 
