@@ -1,4 +1,4 @@
-"""A text as the filters measure it: without its markup, tables, padding and the line breaks inside its sentences.
+"""A text as the filters measure it: without markup, headings, tables, padding, or line breaks inside sentences.
 
 Only the measures see this form. The corpus keeps the text as it was.
 """
@@ -25,7 +25,7 @@ from lpdata.models.support.text import (
 )
 
 # The lengths are in bytes of UTF-8, in which English and Korean say about as much.
-SHORTEST_BODY = 200  # With less than this beside its tables, a text is measured with them.
+SHORTEST_BODY = 200  # With less than this beside its tables and headings, a text is measured with them.
 LONGEST_CELL = 150  # A longer cell is a paragraph.
 LONGEST_FIGURE_ROW = 200
 LONGEST_LABEL = 60  # A longer list item is a statement, and does not count as a bullet line.
@@ -48,7 +48,7 @@ _SMALL_A, _SMALL_Z = b"az"
 
 class Parts(NamedTuple):
     body: pa.StringArray
-    aside: pa.StringArray  # The tables' cells and the lists' numbers, which still count as words.
+    aside: pa.StringArray  # The headings, the tables' cells and the lists' numbers, which still count as words.
 
 
 def split_body(texts: pa.Array) -> Parts:
@@ -103,13 +103,16 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
         if not len(line):
             after_blank = True
             continue
+        marker = _marker_length(line, class_of)
         if classes & _MARKUP and _is_table_row(line):
             in_body, in_aside = _deal_cells(line, body, in_body, aside, in_aside)
             previous = scratch[:0]
         elif classes & DIGIT and _is_figure_row(line, class_of):
             in_aside = _append_line(aside, in_aside, line)
+        elif marker and line[0] == _HASH:
+            in_aside = _append_line(aside, in_aside, line)
+            previous = scratch[:0]
         else:
-            marker = _marker_length(line, class_of)
             if marker:
                 in_aside = _append_line(aside, in_aside, line[: marker - 1])
             if not marker and _continues(previous, line, class_of):
@@ -118,7 +121,7 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
                 in_body = _append_line(body, in_body, line[:0])
             start = in_body
             in_body = _append_line(body, in_body, line[marker:])
-            previous = body[start : start if line[0] == _HASH else in_body - 1]
+            previous = body[start : in_body - 1]
         after_blank = False
     return in_body, in_aside
 

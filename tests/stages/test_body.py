@@ -19,7 +19,7 @@ def body(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("## Dose\nadults take two.", "Dose\nadults take two."),
+        ("See the table,\n## Dose\nadults take two.", "See the table,\nadults take two."),
         ("#sale #deal", "#sale #deal"),
         ("12. Notice\n(3) Term", "Notice\nTerm"),
         (f"- {STATEMENT}\n- Home", f"{STATEMENT}\n- Home"),

@@ -104,6 +104,7 @@ SPECIALIST = {
         "en",
     ),
     "list of statements": ("\n".join(f"- {sentence}" for sentence in PROSE.split(". ")), "en"),
+    "many headings": (lines("## Part {}", NAMES[:20]) + f"\n{PROSE}\n{STATUTE}", "en"),
     "TeX": (f"{PROSE}\n{FORMULA}", "en"),
     "narrow column": (textwrap.fill(PROSE.replace(". ", ", ") + " " + STATUTE, 40), "en"),
     "Hanja": (HANJA, "ko"),
