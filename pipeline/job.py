@@ -13,7 +13,7 @@ from lpdata.pipeline.config.provenance import chosen_settings, public_config, pu
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Recipe, fingerprint_of
 from lpdata.pipeline.corpus.lineage import Dumps, history_of, is_stale, is_undone
-from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest
+from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest, Summary
 from lpdata.pipeline.inputs.sources import Input
 from lpdata.pipeline.passes import guards
 from lpdata.pipeline.passes.choice import choose
@@ -55,7 +55,7 @@ class Job:
         corpus = self.writer.corpus
         apply_removals(self.writer)
         dumps = corpus.dumps()
-        stored = dumps.get(request.dump)
+        stored = corpus.dump(request.dump)
         protected = None if request.replace else stored
         guards.check_input(protected, request.found.shards)
         if stored and self._is_up_to_date(stored, dumps):
@@ -110,7 +110,7 @@ class Job:
         return is_same and not may_lack_documents and corpus.is_whole(stored)
 
     def _manifest(
-        self, records: int, total: Tally, originals: Sequence[Manifest], dumps: Dumps, reused: list[str]
+        self, records: int, total: Tally, originals: Sequence[Summary], dumps: Dumps, reused: list[str]
     ) -> Manifest:
         request = self.request
         minhash = request.config.minhash

@@ -9,7 +9,7 @@ from lpdata.pipeline.config.provenance import chosen_in, restored_config, with_s
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.lineage import Dumps, foundations_first, is_stale, is_undone
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Manifest, Summary
 from lpdata.pipeline.corpus.ownership import check_own_folder
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.commoncrawl import WARC_CRAWL, list_crawls
@@ -67,7 +67,7 @@ def sync(
         raise LpdataError("; ".join(f"dump {name} could not be redone: {cause}" for name, cause in stuck.items()))
 
 
-def crawl_of(dump: Manifest) -> str | None:
+def crawl_of(dump: Summary) -> str | None:
     """Name the crawl that the dump stands for, whatever --dump has named it."""
     name = dump.inputs[0].removeprefix("cc:") if len(dump.inputs) == 1 else ""
     return next(filter(WARC_CRAWL.fullmatch, (name, dump.dump)), None)
@@ -93,11 +93,11 @@ def _waiting(crawls: Sequence[str], dumps: Dumps, corpus: Corpus) -> list[str]:
     return [*foundations_first(faulty, dumps), *(crawl for crawl in crawls if crawl not in stored)]
 
 
-def _is_trial(dump: Manifest) -> bool:
+def _is_trial(dump: Summary) -> bool:
     return dump.partial and dump.inputs == [f"cc:{crawl_of(dump)}"]
 
 
-def _request(name: str, stored: Manifest | None, corpus: Corpus, config: Config) -> Request:
+def _request(name: str, stored: Summary | None, corpus: Corpus, config: Config) -> Request:
     if stored is None:
         return plan([f"cc:{name}"], corpus, with_secrets(config))
     if _is_trial(stored):

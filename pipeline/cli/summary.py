@@ -10,7 +10,7 @@ from rich.table import Column, Table
 
 from lpdata.pipeline.config.provenance import changed_settings
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Manifest, Summary
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report import warnings
 from lpdata.pipeline.report.figures import Holdings, Size
@@ -72,10 +72,10 @@ def _figures(size: Size, measures: Sequence[str]) -> list[str]:
     return [f"{getattr(size, measure):,}" for measure in measures]
 
 
-def _differences(manifest: Manifest, others: Sequence[Manifest]) -> Iterator[str]:
+def _differences(manifest: Manifest, others: Sequence[Summary]) -> Iterator[str]:
     """A scheduled command that forgets its --config would otherwise change the corpus unnoticed."""
     latest = max(others, key=lambda dump: dump.finished_at, default=None)
-    keys = changed_settings(latest.config, manifest.config) if latest else []
+    keys = changed_settings(latest, manifest) if latest else []
     if latest and keys:
         yield f"Warning: dump {latest.dump} was made with other settings: {', '.join(keys)}."
 

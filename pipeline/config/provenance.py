@@ -9,7 +9,7 @@ from lpdata.models.support.errors import InputError
 from lpdata.pipeline.config.assets import public_name
 from lpdata.pipeline.config.layers import Tree, difference, merge, read_layer, walk
 from lpdata.pipeline.config.settings import Config, defaults, validated
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.storage import absolute, redact
 
 _OF_THE_PLACE = {"run", "storage", "commoncrawl"}  # the sections that do not decide what is kept
@@ -29,7 +29,7 @@ def chosen_settings(config: Config) -> Tree:
     return difference(public_config(config), public_config(Config()))
 
 
-def chosen_in(dump: Manifest) -> Tree:
+def chosen_in(dump: Summary) -> Tree:
     if dump.format_version == 1:
         return difference(dump.config, read_layer(_FORMAT_1_DEFAULTS))
     return dump.changes
@@ -50,10 +50,12 @@ def with_secrets(config: Config) -> Config:
     return config
 
 
-def changed_settings(one: Tree, other: Tree) -> list[str]:
-    """List the keys in which two stored configs differ, of those that decide what is kept."""
-    theirs = dict(walk(other))
-    differing = (key for key, value in walk(one) if not isinstance(value, dict) and theirs.get(key, value) != value)
+def changed_settings(one: Summary, other: Summary) -> list[str]:
+    """List the settings that decide what is kept, and that the owners of two dumps chose differently."""
+    ours = dict(walk(chosen_in(one)))
+    theirs = dict(walk(chosen_in(other)))
+    sections = {key for key, value in (*ours.items(), *theirs.items()) if isinstance(value, dict)}
+    differing = (key for key in ours | theirs if key not in sections and ours.get(key, ...) != theirs.get(key, ...))
     return [key for key in differing if key.partition(".")[0] not in _OF_THE_PLACE]
 
 

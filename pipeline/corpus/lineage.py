@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 
-Dumps = Mapping[str, Manifest]
+Dumps = Mapping[str, Summary]
 
 # Every new crawl brings a few opt-outs for every older one, and redoing them all each time would cost too much.
 _MOST_ORPHANS = 0.001
@@ -21,7 +21,7 @@ def foundations(name: str, dumps: Dumps) -> set[str]:
     return found
 
 
-def history_of(name: str, dumps: Dumps) -> list[Manifest]:
+def history_of(name: str, dumps: Dumps) -> list[Summary]:
     """`name` is deduplicated against all dumps but those that rest on it, so that no two rest on each other."""
     return [dump for other, dump in sorted(dumps.items()) if other != name and name not in foundations(other, dumps)]
 
@@ -37,7 +37,7 @@ def is_stale(name: str, dumps: Dumps) -> bool:
     return bool(dump.orphans) and dump.orphans >= _MOST_ORPHANS * dump.kept
 
 
-def is_undone(dump: Manifest, removed: Collection[str]) -> bool:
+def is_undone(dump: Summary, removed: Collection[str]) -> bool:
     """Say whether the dump lost documents to an entry that has been struck from `removed.txt` since."""
     return not set(dump.removals) <= set(removed)
 

@@ -3,10 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from lpdata.models.support.errors import InputError
 
@@ -48,7 +47,9 @@ class Contents(BaseModel):
         return {path: file for path, file in self.files.items() if file.kind in kinds}
 
 
-class Manifest(Contents):
+class Summary(Contents):
+    """This is a manifest without its list of shards, which for a crawl is nearly all of it."""
+
     lpdata_version: str
     finished_at: datetime
     records: int
@@ -81,22 +82,21 @@ class Manifest(Contents):
     inputs: list[str]
     limit: int | None
     available_shards: int
-    shards: dict[str, CoveredShard]
+    shards_read: int = 0
 
     @classmethod
-    def parse(cls, content: bytes, address: str) -> "Manifest":
+    def parse(cls, content: bytes, address: str) -> Self:
         try:
-            fields = orjson.loads(content)
-            if fields["format_version"] > FORMAT_VERSION:
+            if _Version.model_validate_json(content).format_version > FORMAT_VERSION:
                 raise InputError(f"{address} was written by a newer lpdata; upgrade to read it")
-            return cls.model_validate(fields)
-        except (orjson.JSONDecodeError, ValidationError, KeyError, TypeError):
+            return cls.model_validate_json(content)
+        except ValidationError:
             raise InputError(f"{address} is not an lpdata manifest; restore it, or choose another folder") from None
 
     @property
     def partial(self) -> bool:
         """A dump is partial if `--limit` left shards out."""
-        return len(self.shards) + len(self.unreachable) < self.available_shards
+        return self.shards_read + len(self.unreachable) < self.available_shards
 
     def totals(self, measure: Literal["rows", "words", "tokens", "bytes"]) -> Counter[tuple[str, str]]:
         """Sum up the corpus files by language and domain."""
@@ -117,3 +117,16 @@ class Manifest(Contents):
             left -= sum(counts.values())
             funnel.append((stage, left, counts))
         return funnel
+
+
+class Manifest(Summary):
+    shards: dict[str, CoveredShard]
+
+    @model_validator(mode="after")
+    def _count_shards(self) -> Self:
+        self.shards_read = len(self.shards)
+        return self
+
+
+class _Version(BaseModel):
+    format_version: int

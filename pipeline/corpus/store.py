@@ -3,19 +3,23 @@
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.insights import Insights
-from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, Manifest, StoredFile
+from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, Manifest, StoredFile, Summary
 from lpdata.pipeline.corpus.sorted_files import Lookup
 from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
 from lpdata.pipeline.storage import Storage
 from lpdata.stages.support.removals import read_entries
 
 THREADS = 16
+_MANIFESTS_AT_ONCE = 4  # a crawl's has over 20 MB
+
+Kind = TypeVar("Kind", bound=Summary)
 
 
 @dataclass(frozen=True)
@@ -27,26 +31,29 @@ class Corpus:
         return f"{self.root}/{path}"
 
     def dump(self, name: str) -> Manifest | None:
-        address = self.address(layout.manifest(name))
-        try:
-            manifest = Manifest.parse(self.storage.read(address), address)
-        except FileNotFoundError:
-            return None
-        if manifest.dump != name:  # or the dump would be deduplicated against its own copy
-            raise InputError(f"{address} describes dump {manifest.dump}: move that folder out of {layout.DUMPS}/")
-        return manifest
+        return self._read_manifest(Manifest, name)
+
+    def summary(self, name: str) -> Summary | None:
+        summary = self._read_manifest(Summary, name)
+        return self.dump(name) if summary and summary.format_version == 1 else summary  # which had no `shards_read`
+
+    def with_shards(self, summary: Summary) -> Manifest:
+        """Only a run changes a dump's shards, so any other change keeps the stored ones."""
+        if isinstance(summary, Manifest):
+            return summary
+        return Manifest(**dict(summary), shards=self.require_dump(summary.dump).shards)
 
     def require_dump(self, name: str) -> Manifest:
         if dump := self.dump(name):
             return dump
         raise InputError(f"{self.root} has no dump {name}, only {', '.join(self.contents())}")
 
-    def dumps(self) -> dict[str, Manifest]:
-        """Read the manifests of the published dumps, by name."""
-        with ThreadPoolExecutor(THREADS) as threads:
-            return {dump.dump: dump for dump in threads.map(self.dump, self._dump_folders()) if dump}
+    def dumps(self) -> dict[str, Summary]:
+        """Read the summaries of the published dumps, by name."""
+        with ThreadPoolExecutor(_MANIFESTS_AT_ONCE) as threads:
+            return {dump.dump: dump for dump in threads.map(self.summary, self._dump_folders()) if dump}
 
-    def require_dumps(self) -> dict[str, Manifest]:
+    def require_dumps(self) -> dict[str, Summary]:
         self.require_contents()
         return self.dumps()
 
@@ -61,7 +68,7 @@ class Corpus:
         paths = (entry.address.removeprefix(self.address("")) for entry in entries)
         return {path for path in paths if layout.is_part_of(dump, path)}
 
-    def is_whole(self, dump: Manifest) -> bool:
+    def is_whole(self, dump: Summary) -> bool:
         return self.present_files(dump.dump) == dump.files.keys()
 
     def insights(self, dump: str) -> Insights:
@@ -77,9 +84,9 @@ class Corpus:
             try:
                 contents = Contents.model_validate_json(self.storage.read(self.address(layout.contents(name))))
             except (FileNotFoundError, ValidationError):
-                return self.dump(name)
+                return self.summary(name)
             is_current = (contents.dump, contents.format_version) == (name, FORMAT_VERSION)
-            return contents if is_current else self.dump(name)
+            return contents if is_current else self.summary(name)
 
         with ThreadPoolExecutor(THREADS) as threads:
             return {dump.dump: dump for dump in threads.map(read, self._dump_folders()) if dump}
@@ -100,6 +107,16 @@ class Corpus:
             return RemovalRecord.model_validate_json(self.storage.read(self.address(layout.REMOVAL_RECORD)))
         except FileNotFoundError:
             return RemovalRecord()
+
+    def _read_manifest(self, kind: type[Kind], name: str) -> Kind | None:
+        address = self.address(layout.manifest(name))
+        try:
+            manifest = kind.parse(self.storage.read(address), address)
+        except FileNotFoundError:
+            return None
+        if manifest.dump != name:  # or the dump would be deduplicated against its own copy
+            raise InputError(f"{address} describes dump {manifest.dump}: move that folder out of {layout.DUMPS}/")
+        return manifest
 
     def _dump_folders(self) -> list[str]:
         return sorted(self.storage.children(self.address(layout.DUMPS)).folders)

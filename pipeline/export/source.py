@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.config.assets import fingerprint
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.sorted_files import open_stored
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.export.settings import ExportSettings
@@ -84,7 +84,7 @@ class Source:
             raise LpdataError(f"{corpus.root} changed during the export, so nothing was written; export it again")
 
 
-def _revision_of(dumps: Mapping[str, Manifest], removed: Sequence[str]) -> str:
+def _revision_of(dumps: Mapping[str, Summary], removed: Sequence[str]) -> str:
     """A dump's own revision covers its ids, but not its scores or what has left it since."""
     states = {
         name: (dump.revision, dump.fingerprint, {path: file.bytes for path, file in dump.files_of("corpus").items()})
@@ -117,7 +117,7 @@ def _chosen(kind: str, wanted: Sequence[str], present: set[str]) -> set[str]:
     return set(wanted or present)
 
 
-def _files_of(dumps: Mapping[str, Manifest], cells: Sequence[Cell], settings: ExportSettings) -> Iterator[SourceFile]:
+def _files_of(dumps: Mapping[str, Summary], cells: Sequence[Cell], settings: ExportSettings) -> Iterator[SourceFile]:
     numbers = {cell: number for number, cell in enumerate(cells)}
     for name, dump in sorted(dumps.items()):
         for path, file in sorted(dump.files_of("corpus").items()):

@@ -10,7 +10,7 @@ import pyarrow as pa
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.carried import carried_columns
 from lpdata.pipeline.passes.work import Finished, Workspace
@@ -86,7 +86,7 @@ class Context:
     def key_tasks(self, source: Finished) -> int:
         return self._hash_tasks(source, self._key_bytes(source))
 
-    def hash_runner(self, source: Finished, others: Sequence[Manifest] = ()) -> Runner:
+    def hash_runner(self, source: Finished, others: Sequence[Summary] = ()) -> Runner:
         """Choose where the hashes of a pass's documents are compared, with each other and with these dumps'."""
         stored = sum(file.bytes for dump in others for file in dump.files_of("index", "captures").values())
         return InProcess() if self._has_few_hashes(source) and stored <= MOST_STORED_BYTES else self.engine

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.manifest import FileKind, Manifest
+from lpdata.pipeline.corpus.manifest import FileKind, Manifest, Summary
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.settings import InputSettings
 from lpdata.pipeline.inputs.shards import check_shard
@@ -51,7 +51,7 @@ def check_extraction(stored: Manifest | None, shards: Sequence[Shard], extracted
         _refuse(stored, "alters", [name for name in touched if touched[name].checksum != extracted.checksums[name]])
 
 
-def comparable(history: Sequence[Manifest], minhash: MinHashSettings) -> list[Manifest]:
+def comparable(history: Sequence[Summary], minhash: MinHashSettings) -> list[Summary]:
     """Choose the dumps whose index this one is to be matched against."""
     if not minhash.enabled or minhash.scope == "dump":
         return []
@@ -64,8 +64,8 @@ def comparable(history: Sequence[Manifest], minhash: MinHashSettings) -> list[Ma
     return [dump for dump in history if dump.minhash_scheme]
 
 
-def check_indexes(originals: Sequence[Manifest], others: Sequence[Manifest], corpus: Corpus) -> None:
-    def lacks(dump: Manifest, kind: FileKind, folder: str) -> bool:
+def check_indexes(originals: Sequence[Summary], others: Sequence[Summary], corpus: Corpus) -> None:
+    def lacks(dump: Summary, kind: FileKind, folder: str) -> bool:
         present = {entry.address for entry in corpus.storage.list(corpus.address(folder))}
         return not present.issuperset(map(corpus.address, dump.files_of(kind)))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from lpdata.models.support.text import Hashes
-from lpdata.pipeline.corpus.manifest import Manifest, StoredFile
+from lpdata.pipeline.corpus.manifest import StoredFile, Summary
 from lpdata.pipeline.corpus.sorted_files import Lookup
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.records.batches import with_columns
@@ -25,7 +25,7 @@ class History:
     indexes: _FilesByDump  # of the dumps whose hashes can be compared with this dump's
 
     @classmethod
-    def of(cls, corpus: Corpus, dumps: Sequence[Manifest], minhash: MinHashSettings) -> "History":
+    def of(cls, corpus: Corpus, dumps: Sequence[Summary], minhash: MinHashSettings) -> "History":
         is_compared = minhash.enabled and minhash.scope == "corpus"
         captures = {dump.dump: dump.files_of("captures") for dump in dumps}
         indexes = {

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.insights import DROPPED_EXAMPLES, Insights
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.takedowns import RemovalRecord
 from lpdata.pipeline.publishing.leftovers import forget_examples, purge_work
 from lpdata.pipeline.publishing.publication import Change, Writer
@@ -26,7 +26,7 @@ def stage_insights(change: Change, dump: str, insights: Insights) -> None:
 
 
 def stage_takedowns(
-    change: Change, writer: Writer, dump: Manifest, record: RemovalRecord, copies: Collection[str]
+    change: Change, writer: Writer, dump: Summary, record: RemovalRecord, copies: Collection[str]
 ) -> None:
     """Pass 1 knows nothing of takedowns, so that they never make it out of date. Delete what it stored of them."""
     entries = change.corpus.removed()

@@ -16,7 +16,7 @@ from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.provenance import chosen_in
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.index import KEPT, OPTED_OUT, text_marks
-from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Manifest, StoredFile
+from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, StoredFile, Summary
 from lpdata.pipeline.corpus.sorted_files import open_stored, read_whole
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.publishing.index_files import IndexFiles
@@ -57,7 +57,7 @@ def migrate(writer: Writer) -> None:
     publish(change, writer)
 
 
-def _migrated(old: Manifest, schema: pa.Schema, change: Change, writer: Writer) -> Manifest:
+def _migrated(old: Summary, schema: pa.Schema, change: Change, writer: Writer) -> Summary:
     corpus = writer.corpus
     scheme = old.minhash_scheme and {name: value for name, value in old.minhash_scheme.items() if name != "version"}
     files = list(old.files_of("corpus", "ledger").items())

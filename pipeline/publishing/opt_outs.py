@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lpdata.models.support.text import Hashes
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.index import OPTED_OUT
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.sorted_files import number_of, read_whole
 from lpdata.pipeline.publishing.leftovers import dumps_with_work, forget_examples, purge_work
 from lpdata.pipeline.publishing.publication import Change, Writer
@@ -28,7 +28,7 @@ _OTHER_RULES = {f"{OptOut.name}/{rule}" for rule in (REMOVED, REMOVED_COPY, OPTE
 _ANY_TIME = np.iinfo(np.int64).max
 
 
-def erase_opted_out(change: Change, writer: Writer, new: Manifest) -> None:
+def erase_opted_out(change: Change, writer: Writer, new: Summary) -> None:
     """The new dump's opt-outs apply to every dump, and every dump's to the new one."""
     corpus = writer.corpus
     others = [dump for dump in change.dumps.values() if dump.dump != new.dump]
@@ -71,14 +71,14 @@ class _OptOuts:
         return (self.addresses[at] == addresses) & (times <= self.times[at])
 
 
-def _count_opt_outs(dump: Manifest) -> int:
+def _count_opt_outs(dump: Summary) -> int:
     own = (
         count for rule, count in dump.dropped.items() if rule.startswith(f"{OptOut.name}/") and rule not in _OTHER_RULES
     )
     return sum(own)
 
 
-def _all_captures(dump: Manifest, change: Change) -> Iterable[pa.RecordBatch]:
+def _all_captures(dump: Summary, change: Change) -> Iterable[pa.RecordBatch]:
     if _count_opt_outs(dump):
         for path in dump.files_of("captures"):
             yield from read_whole(change.corpus.storage, change.address(path), [*_COLUMNS.names, "state"])
@@ -89,7 +89,7 @@ def _at_examples(change: Change) -> _OptOuts:
     examples = (one for dump in change.dumps for own in change.insights(dump).examples() for one in own)
     wanted = np.unique(np.array([number_of(example.id) for example in examples if example.id], np.uint64))
 
-    def captures(dump: Manifest) -> Iterable[pa.RecordBatch]:
+    def captures(dump: Summary) -> Iterable[pa.RecordBatch]:
         files = {
             change.address(path).removeprefix(change.corpus.address("")): file
             for path, file in dump.files_of("captures").items()

@@ -12,7 +12,7 @@ from pydantic import BaseModel, model_validator
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.insights import Insights
 from lpdata.pipeline.corpus.lineage import Dumps, is_stale
-from lpdata.pipeline.corpus.manifest import Contents, Manifest
+from lpdata.pipeline.corpus.manifest import Contents, Manifest, Summary
 from lpdata.pipeline.corpus.store import THREADS, Corpus
 from lpdata.pipeline.report.files import write_overview, write_report
 from lpdata.pipeline.spark import Batches, Engine, Phase
@@ -37,7 +37,7 @@ class Change:
     """A change is staged bit by bit, and then appears whole."""
 
     corpus: Corpus
-    dumps: dict[str, Manifest]  # all of them, as they are to be
+    dumps: dict[str, Summary]  # all of them, as they are to be
     new_dump: str | None = None  # the one that a run has just made
     token: str = field(default_factory=lambda: secrets.token_hex(8))
     changed: set[str] = field(default_factory=set)  # names of dumps
@@ -52,7 +52,7 @@ class Change:
         """Say where a file can be read as it is to be."""
         return f"{self.staging}/{path}" if path in self.staged else self.corpus.address(path)
 
-    def set_dump(self, manifest: Manifest, staged: Iterable[str] = ()) -> None:
+    def set_dump(self, manifest: Summary, staged: Iterable[str] = ()) -> None:
         self.dumps[manifest.dump] = manifest
         self.changed.add(manifest.dump)
         self.staged.update(staged)
@@ -78,7 +78,7 @@ class _Record(BaseModel):
     staging: str  # within the output folder, which may have been moved since
     staged: list[str]
     obsolete: list[str]
-    manifests: list[Manifest]
+    manifests: list[Manifest | Summary]
 
     @model_validator(mode="before")
     @classmethod
@@ -128,11 +128,12 @@ def _roll_forward(record: _Record, stored: Dumps, writer: Writer) -> None:
     corpus.storage.delete_folder(corpus.address(layout.STAGING))
 
 
-def _describe(name: str, dumps: Mapping[str, Manifest], corpus: Corpus) -> None:
+def _describe(name: str, dumps: Mapping[str, Summary], corpus: Corpus) -> None:
     write_report(corpus, name, dumps)
     contents = dumps[name].model_dump_json(include=set(Contents.model_fields))
     corpus.storage.write(corpus.address(layout.contents(name)), contents.encode())
-    corpus.storage.write(corpus.address(layout.manifest(name)), dumps[name].model_dump_json(indent=1).encode())
+    manifest = corpus.with_shards(dumps[name])
+    corpus.storage.write(corpus.address(layout.manifest(name)), manifest.model_dump_json(indent=1).encode())
 
 
 def _move_staged(record: _Record, writer: Writer) -> None:

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus.fates import LONGEST_CHAIN
 from lpdata.pipeline.corpus.index import band_keys
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.search import Record, Search
 from lpdata.pipeline.corpus.sorted_files import read_whole
 from lpdata.pipeline.corpus.store import Corpus
@@ -71,7 +71,7 @@ def _replaced_by(named: Sequence[Named], search: Search) -> list[Named]:
     return earlier
 
 
-def stored_sketches(named: Sequence[Named], dumps: Iterable[Manifest], search: Search) -> Iterator[tuple[str, str]]:
+def stored_sketches(named: Sequence[Named], dumps: Iterable[Summary], search: Search) -> Iterator[tuple[str, str]]:
     """A record that is not in the corpus has no text, but if it passed the filters its capture has its hashes."""
     entry_of = {record["id"]: entry for entry, record in named}
     for dump in (dump for dump in dumps if dump.minhash_scheme == SCHEME.scheme):
@@ -113,7 +113,7 @@ class Targets:
         names = {*counts, *(dump.dump for dump in scanned)}
         return Retirements(partial(self._find, looked_up, files), len(files) + 1, names, size)
 
-    def _sharing_a_band(self, dumps: Sequence[Manifest]) -> Iterator[str]:
+    def _sharing_a_band(self, dumps: Sequence[Summary]) -> Iterator[str]:
         keys = np.unique(band_keys(self.texts.bands)).view(np.uint64)
         for dump in dumps:
             with self.corpus.lookup(dump.files_of("index")) as lookup:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from lpdata.models.support.folder import BUNDLED_PREFIX
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 
 BUNDLED_DOMAINS = ("finance", "law", "medical")
 MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/early_look", "domain/other_domain"}
@@ -11,11 +11,11 @@ NAMED_FILES = 3
 CORPUS_WARNINGS = 8
 
 
-def warnings(manifest: Manifest) -> list[str]:
+def warnings(manifest: Summary) -> list[str]:
     return [*_empty_parts(manifest), *_greedy_rules(manifest), *_missing_input(manifest), *_missing_columns(manifest)]
 
 
-def corpus_warnings(dumps: Sequence[Manifest]) -> list[str]:
+def corpus_warnings(dumps: Sequence[Summary]) -> list[str]:
     """These are the warnings of all the dumps, the newest first."""
     newest_first = sorted(dumps, key=lambda dump: (dump.finished_at, dump.dump), reverse=True)
     found = [f"Dump {dump.dump}: {warning}" for dump in newest_first for warning in warnings(dump)]
@@ -24,7 +24,7 @@ def corpus_warnings(dumps: Sequence[Manifest]) -> list[str]:
     return found
 
 
-def _expected_domains(manifest: Manifest, language: str) -> Sequence[str]:
+def _expected_domains(manifest: Summary, language: str) -> Sequence[str]:
     """The classes of a user's own model are known only where `domain.keep` names them."""
     settings = manifest.config["domain"]
     model = settings["models"].get(language, settings["models"].get("default"))
@@ -35,7 +35,7 @@ def _expected_domains(manifest: Manifest, language: str) -> Sequence[str]:
     return BUNDLED_DOMAINS if model.startswith(BUNDLED_PREFIX) else ()
 
 
-def _empty_parts(manifest: Manifest) -> Iterator[str]:
+def _empty_parts(manifest: Summary) -> Iterator[str]:
     if not manifest.kept:
         yield f"The dump is empty: none of its {manifest.records:,} records was kept."
         return
@@ -48,7 +48,7 @@ def _empty_parts(manifest: Manifest) -> Iterator[str]:
             yield f"In {language}, {', '.join(empty)} came out empty."
 
 
-def _greedy_rules(manifest: Manifest) -> Iterator[str]:
+def _greedy_rules(manifest: Summary) -> Iterator[str]:
     for stage, left, rules in manifest.funnel():
         reached = left + sum(rules.values())
         for rule, count in rules.items():
@@ -59,18 +59,18 @@ def _greedy_rules(manifest: Manifest) -> Iterator[str]:
                 )
 
 
-def _missing_input(manifest: Manifest) -> Iterator[str]:
+def _missing_input(manifest: Summary) -> Iterator[str]:
     if manifest.damaged:
         yield f"These files are damaged, and were read as far as possible: {_some(manifest.damaged)}."
     if manifest.unreachable:
         yield f"These files could not be reached, and were left out: {_some(manifest.unreachable)}."
     if manifest.partial:
-        yield f"The dump is partial: it covers {len(manifest.shards):,} of {manifest.available_shards:,} shards."
+        yield f"The dump is partial: it covers {manifest.shards_read:,} of {manifest.available_shards:,} shards."
     if manifest.stale:
         yield "The dump is stale: it dropped copies in favour of a dump that has changed since. Run it again."
 
 
-def _missing_columns(manifest: Manifest) -> Iterator[str]:
+def _missing_columns(manifest: Summary) -> Iterator[str]:
     if rows := manifest.counts.get("read/no_address"):
         yield (
             f"{rows:,} of the {manifest.records:,} records have no address. Blocklists, takedowns and all that goes "

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.report.figures import Cell, Holdings
 from lpdata.pipeline.report.rendering import render
 from lpdata.pipeline.storage import is_http
@@ -13,7 +13,7 @@ from lpdata.pipeline.storage import is_http
 NAMED_INPUTS = 3
 
 
-def render_card(dumps: Sequence[Manifest]) -> str:
+def render_card(dumps: Sequence[Summary]) -> str:
     dumps = sorted(dumps, key=lambda dump: dump.dump)
     holdings = Holdings.of(dumps)
     folders = {
@@ -39,14 +39,14 @@ def hub_languages(labels: Iterable[str]) -> list[str]:
     return sorted(code for code in codes if re.fullmatch(r"[a-z]{2,3}", code))
 
 
-def _public_inputs(dump: Manifest) -> str:
+def _public_inputs(dump: Summary) -> str:
     """A card gets published, so it names no private folder or bucket."""
     names = [name if is_http(name) else PurePosixPath(name).name for name in dump.inputs[:NAMED_INPUTS]]
     rest = len(dump.inputs) - NAMED_INPUTS
     return ", ".join(names) + (f" and {rest:,} more" if rest > 0 else "")
 
 
-def _masked_kinds(dump: Manifest) -> str:
+def _masked_kinds(dump: Summary) -> str:
     settings = dump.config["pii"]
     kinds = settings["kinds"] if settings.get("enabled", True) else []
     return ", ".join(kinds) or "nothing"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 
 OTHER = "other"
 _LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
@@ -45,7 +45,7 @@ class Holdings:
     has_tokens: bool  # whether every document's tokens were counted
 
     @classmethod
-    def of(cls, dumps: Iterable[Manifest]) -> Self:
+    def of(cls, dumps: Iterable[Summary]) -> Self:
         files = [file for dump in dumps for file in dump.files_of("corpus").values() if file.rows]
         sizes: dict[Cell, Size] = {}
         for file in files:
@@ -76,7 +76,7 @@ class Holdings:
         return f"{', '.join(most)} and {last}" if most else last
 
 
-def combined(dumps: Sequence[Manifest]) -> Manifest:
+def combined(dumps: Sequence[Summary]) -> Summary:
     """This is the latest of the dumps, with the counts of records, drops and time of them all."""
     latest = max(dumps, key=lambda dump: (dump.finished_at, dump.dump))
     dropped: Counter[str] = Counter()

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.insights import Insights
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.ownership import write_signed
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report.card import render_card
 from lpdata.pipeline.report.page import render_overview, render_report
 
 
-def write_overview(corpus: Corpus, dumps: Mapping[str, Manifest]) -> None:
+def write_overview(corpus: Corpus, dumps: Mapping[str, Summary]) -> None:
     """Write the files that describe the whole corpus: its card and its report."""
     manifests = list(dumps.values())
     insights = Insights()
@@ -21,7 +21,7 @@ def write_overview(corpus: Corpus, dumps: Mapping[str, Manifest]) -> None:
     write_signed(corpus.address(layout.OVERVIEW), corpus.storage, render_overview(manifests, insights))
 
 
-def write_report(corpus: Corpus, name: str, dumps: Mapping[str, Manifest]) -> str:
+def write_report(corpus: Corpus, name: str, dumps: Mapping[str, Summary]) -> str:
     """Write one dump's report, and return its address."""
     address = corpus.address(layout.report(name))
     page = render_report(dumps[name], corpus.insights(name))

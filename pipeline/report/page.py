@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.abuse import may_have_examples
 from lpdata.pipeline.corpus.insights import Histogram, Insights
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.profiles import SCORE_STEPS, Profile, Totals
 from lpdata.pipeline.records.schema import SCORES
 from lpdata.pipeline.report import rules
@@ -46,16 +46,16 @@ class DumpRow(NamedTuple):
     holdings: Holdings
 
 
-def render_report(dump: Manifest, insights: Insights) -> str:
+def render_report(dump: Summary, insights: Insights) -> str:
     return _render([dump], insights, dump=dump, warnings=warnings(dump), dump_rows=[])
 
 
-def render_overview(dumps: Sequence[Manifest], insights: Insights) -> str:
+def render_overview(dumps: Sequence[Summary], insights: Insights) -> str:
     """This is the report of the whole corpus. The insights are the sum of those of its dumps."""
     return _render(dumps, insights, dump=None, warnings=corpus_warnings(dumps), dump_rows=_dump_rows(dumps))
 
 
-def _render(dumps: Sequence[Manifest], insights: Insights, **values: Any) -> str:
+def _render(dumps: Sequence[Summary], insights: Insights, **values: Any) -> str:
     total = combined(dumps)
     holdings = Holdings.of(dumps)
     parts = {cell: _part(cell, size, insights.profiles.get(cell.key)) for cell, size in holdings.cells.items()}
@@ -115,7 +115,7 @@ def _main_costs(seconds: dict[str, float]) -> dict[str, float]:
     return main
 
 
-def _dump_rows(dumps: Sequence[Manifest]) -> list[DumpRow]:
+def _dump_rows(dumps: Sequence[Summary]) -> list[DumpRow]:
     """The newest comes first, and the oldest share one row."""
     dumps = sorted(dumps, key=lambda dump: (dump.finished_at, dump.dump), reverse=True)
     rows = [

@@ -13,7 +13,7 @@ Every step commits a file for each of its tasks, and the next reads those.
 from collections.abc import Sequence
 
 from lpdata.pipeline.config.steps import fingerprint_of
-from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.passes.choice.copies import Resolution
 from lpdata.pipeline.passes.choice.matches import Matching
 from lpdata.pipeline.passes.choice.ranges import Ranges
@@ -25,7 +25,7 @@ from lpdata.pipeline.passes.work import Finished, Workspace
 from lpdata.pipeline.spark.tally import Tally
 
 
-def choose(context: Context, selected: Finished, others: Sequence[Manifest], originals: Sequence[Manifest]) -> Finished:
+def choose(context: Context, selected: Finished, others: Sequence[Summary], originals: Sequence[Summary]) -> Finished:
     """`others` are all the other dumps, and `originals` those of them that this one may drop copies for."""
     config = context.config
     minhash = config.minhash
