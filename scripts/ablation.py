@@ -16,8 +16,9 @@ import pyarrow.parquet as pq
 import typer
 
 import lpdata
-from lpdata.models.quality.kneser_ney import Floats, write_arpa
+from lpdata.models.quality.kneser_ney import write_arpa
 from lpdata.models.quality.language_model import LanguageModel
+from lpdata.models.quality.model import Floats
 from lpdata.models.quality.tokeniser import Tokeniser, lines_of
 from lpdata.models.support.datasets import read_table
 from lpdata.pipeline.config.settings import STAGE_SECTIONS

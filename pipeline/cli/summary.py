@@ -35,12 +35,18 @@ def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> No
         *(f"Warning: {warning}" for warning in warnings(manifest)),
         *_differences(manifest, others),
         *(
-            f"Dump {dump.dump} is stale, for a dump that it dropped copies for has changed: `lpdata sync` redoes it."
+            f"Dump {dump.dump} is stale, for it may lack documents that are now nowhere: `lpdata sync` redoes it."
             for dump in others
             if dump.stale
         ),
     ]
-    if not is_new:
+    if is_new:
+        lines += [
+            f"This run took {count:,} outdated or opted-out documents out of dump {name}."
+            for name, count in manifest.retired.items()
+            if count
+        ]
+    else:
         lines.append("The dump was up to date, so nothing was run.")
     lines += [
         f"Kept {manifest.kept:,} of {manifest.records:,} records as dump {manifest.dump}.",

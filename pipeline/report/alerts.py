@@ -67,7 +67,7 @@ def _missing_input(manifest: Summary) -> Iterator[str]:
     if manifest.partial:
         yield f"The dump is partial: it covers {manifest.shards_read:,} of {manifest.available_shards:,} shards."
     if manifest.stale:
-        yield "The dump is stale: it dropped copies in favour of a dump that has changed since. Run it again."
+        yield "The dump is stale: it may lack documents that are now nowhere in the corpus. Run it again."
 
 
 def _missing_columns(manifest: Summary) -> Iterator[str]:

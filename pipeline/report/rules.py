@@ -23,7 +23,7 @@ _MEANINGS = {
     },
     "language": {
         "cld2": "The crawler found none of the wanted languages in it",
-        "pdf_pages": "The first pages of the PDF are in another language",
+        "pdf_pages": "A sample of the PDF's pages is in another language",
         "other_language": "It is in another language",
         "low_score": "Its language is uncertain",
     },
@@ -36,6 +36,7 @@ _MEANINGS = {
         "scan": "Its pages are pictures, which need OCR",
         "font_map": "Its fonts do not map to letters, so it needs OCR",
         "empty": "The file has no text",
+        "turned_off": "It is a PDF, and reading them is turned off",
         **_SANDBOXED,
     },
     "extract": {
@@ -51,6 +52,9 @@ _MEANINGS = {
     "optout": {
         "noai": "Its publisher forbids training on it",
         "tdm_reservation": "Its publisher reserves the right to mine it",
+        "content_usage": "Its Content-Usage header forbids training",
+        "content_signal": "Its Content-Signal header forbids training",
+        "crawler_tag": "It tells this crawler by name not to keep it",
         "removed": "It was taken down with lpdata remove",
         "removed_copy": "It is a copy of a page that was taken down",
         "later": "A capture of the same date or later opted out",

@@ -2,6 +2,8 @@ import shutil
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
+import datasets
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,10 +16,15 @@ from lpdata.pipeline.config.settings import defaults
 from lpdata.pipeline.corpus.insights import Example, Histogram, Insights
 from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest, StoredFile
 from lpdata.pipeline.corpus.profiles import Profile, Totals
+from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.records.schema import CORPUS
 from lpdata.pipeline.report import render_card, render_overview, render_report, warnings
+from lpdata.pipeline.report.files import write_overview
 from lpdata.pipeline.report.histograms import MOST_BARS, chart_of
 from lpdata.pipeline.report.rules import meaning
+from tests.export_kit import made_up_documents, write_corpus
 from tests.run_kit import corpus_of, manifest_of
+from tests.storage_kit import storage_with
 
 PARTS = [(language, domain) for language in ("en", "ko") for domain in ("finance", "law", "medical", "other")]
 FINISHED = datetime(2024, 3, 1, tzinfo=UTC)
@@ -234,6 +241,17 @@ def test_the_card_sums_dumps_and_names_no_private_folder():
 def test_the_card_names_languages_as_the_hub_demands():
     card = render_card([manifest(parts=[("deu_Latn", "law"), ("zh-Hans", "law"), ("klingon", "law")])])
     assert front_matter(card)["language"] == ["deu", "zh"]
+
+
+def test_datasets_loads_a_corpus_whose_dumps_differ_in_their_columns(tmp_path):
+    plain, tagged = list(made_up_documents())[:2]
+    write_corpus(tmp_path / "out", [plain])
+    write_corpus(tmp_path / "out", [tagged | {"ticker": "ACME"}], CORPUS.append(pa.field("ticker", pa.string())))
+    corpus = Corpus(str(tmp_path / "out"), storage_with())
+    write_overview(corpus, corpus.dumps())
+    for config in (None, "en-finance"):
+        loaded = datasets.load_dataset(corpus.root, config, split="train", cache_dir=str(tmp_path / "cache"))
+        assert {row["id"]: row["ticker"] for row in loaded} == {plain["id"]: None, tagged["id"]: "ACME"}
 
 
 @pytest.fixture
