@@ -22,12 +22,18 @@ _SIGNS_OF_CONTENT = "|".join(
         r"\b(said|says|saying|stat(e[sd]|ing)|told|tells?|telling|argued|claim(s|ed)|held|ruled)\b",
         r"\b(courts?|judges?|regulators?|commission|plaintiffs?|defendants?|fined|unlawful|insufficient|misleading)\b",
         r"\b(wording|phrases?|such as|for example|e\.g|(banner|notice)s? (that|which)|(article|section) \d)",
+        r"\b(breach(es|ed)|violat(es|ed)|infring(es|ed)|regulation \d|adversely|our (\w+ )?(business|revenues?))\b",
         r"[$€£₩]\d|\d ?(%|mg\b)",
         r"법원|판결|판시|위원회|과태료|과징금|문구|[라다]고 |[라다]는 |법은 |제 ?\d+조|[^니]다\.",
     ]
 )
 _REPORTING_LEAD = (
     r"\b(that|whether|statement|message|banner|display\w*|show[ns]|showed|asked|asks|announc\w+|warn\w+)\b"
+)
+_THREE_WORDS = r"(?-i:([A-Za-z'’-]+,? ){2}[a-z]+,? )$"
+_LEAD_OF_A_NOTICE = (
+    r"^\W*(to|for|in order|by|if|like|as|sorry|please|note|it (looks|seems|appears))\b|"
+    r"\b(you|your|we|our|us|reserved)\b"
 )
 
 _EDITING_MARK = r" ?\[(?:edit|citation needed|편집|출처 필요)\]"
@@ -117,7 +123,13 @@ def _is_content(lines: pa.Array, pattern: str) -> Mask:
     other_words = pc.replace_substring_regex(lines, f"(?i){pattern}", " ")
     words_before = pc.replace_substring_regex(lines, f"(?i)(?:{pattern}).*", "")
     is_reported = _matches(other_words, _SIGNS_OF_CONTENT) | _matches(words_before, _REPORTING_LEAD)
-    return is_reported | ~_matches(unquoted, pattern)
+    return is_reported | _opens_another_sentence(words_before) | ~_matches(unquoted, pattern)
+
+
+def _opens_another_sentence(words_before: pa.Array) -> Mask:
+    """A real notice opens its sentence, or follows words to the reader, such as "To see this video"."""
+    opening = pc.replace_substring_regex(words_before, r"^.*[.!?|] ", "")
+    return _matches(opening, _THREE_WORDS) & ~_matches(opening, _LEAD_OF_A_NOTICE)
 
 
 def _is_introduced(notices: NDArray[np.intp], lines: pa.Array, offsets: Offsets) -> Mask:

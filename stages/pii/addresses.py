@@ -8,9 +8,9 @@ from lpdata.stages.pii.matching import Candidate, Form
 from lpdata.stages.pii.urls import FILE_EXTENSIONS
 
 _NAME = "A-Za-z0-9À-ÖØ-öø-ɏ"
-_AT = r"(?:@| ?[\[({<](?i:at|@|골뱅이)[\])}>] ?| ?골뱅이 ?)"
+_AT = r"(?:@| ?[\[({<](?i:at|@|앳|골뱅이)[\])}>] ?| ?골뱅이 ?)"
 _DOT = r"(?:\.| ?[\[({<](?i:dot|\.|점|닷)[\])}>] ?)"
-_LOOSE_AT = r"(?: @ ?|@ |@| (?i:at) |_(?i:at)_|-(?i:at)-| ?[\[({<](?i:at|@)[\])}>] ?| ?골뱅이 ?)"
+_LOOSE_AT = r"(?: @ ?|@ |@| (?i:at) |_(?i:at)_|-(?i:at)-| ?[\[({<](?i:at|@|앳)[\])}>] ?| ?골뱅이 ?)"
 _LOOSE_DOT = rf"(?:{_DOT}| (?i:dot) |_(?i:dot)_| \. | ?[점닷] ?)"
 _COMMON_ENDING = (
     r"(?i:com|org|net|edu|gov|mil|info|biz|io|co|kr|uk|ca|au|nz|ie|de|fr|eu|jp|cn|us|me|law|example|test)\b"

@@ -19,23 +19,26 @@ _END = r"(?![\d%]|[.-]\d|,\d{3}(?![\d.-]))"
 _UNIT = (
     r" ?(?:(?:[mµμunkd]?g|mcg|[mµμud]l|cc|k?cal|kj|[mn]mol|meq|m?iu|units?|cells|copies|[kcmn]m|mmhg|[kmg]?hz|[kmg]wh?|"
     r"rpm|ppm|psi|lbs?|tons?|tonnes|acres|sq|bps|points|percent|per|thousand|[mb]illion|dollars|euros?|won|yen|usd|"
-    r"eur|gbp|krw|shares|people|patients|words|years|bce?|b\.c)\b|[€£%㎎㎏㎖㎉㎡℃]|/[mµμud]?l\b|/mm|"
-    r"달러|포인트|칼로리|(?:밀리|킬로)?(?:그램|리터|미터)|[천만억조]? ?원(?![가-힣]))"
-    r"|[천만억조원선명건주년개회톤평배점대엔]"
+    r"eur|gbp|krw|shares|people|patients|words|years|bce?|b\.c)\b|[€£%㎍㎎㎏㎖㎉㎡℃]|/[mµμud]?l\b|/mm|"
+    r"달러|포인트|칼로리|단위|(?:밀리|킬로)?(?:그램|리터|미터)|[천만억조]? ?원(?![가-힣]))"
+    r"|[천만억조원선명건주년개회톤평배점대엔]|[쪽면](?![가-힣])"
 )
 _CURRENCY = r"(?:[$€£¥₩]|\b(?:usd|krw|eur|gbp|rs\.?)) ?"
+_TIME_OF_DAY = r"(?:[01]\d|2[0-4])(?:00|15|30|45)"
 INSIDE_CODE = r"_|(?:\b|\d)[a-z]|://\S*|\b10\.\d{4,5}/\S*"
 _NUMBER_WORD = r"(?:\b(?:nos?\b\.?|numbers?\b)|#|번호)"
 _IDENTIFIER = (
     r"\b(?:isbn(?:-1[03])?|issn|doi|ndc|pmid|cas|docket|sku|upc|ean|acn|arbn|abn(?: \d\d)?|ein|cik|rin|omb)\b\.?|"
-    r"사건|특허|출원|공고|고시|(?:법인|사업자) ?등록|"
+    r"\b(?:(?<!\ba )(?<!ing )lot|batch|parcel|apn)\b|사건|특허|출원|공고|고시|코드|(?:법인|사업자) ?등록|"
     r"(?:\b(?:case|patent|application|serial|part|model|invoice|file|registration|accession|permit|contract|order|"
-    rf"project|grant|catalog(?:ue)?|item|control)|등록|접수|허가|신고) ?{_NUMBER_WORD}"
+    r"project|grant|catalog(?:ue)?|item|control|index|bankr\.|adv\.|civ\.|bill|form|product)|"
+    rf"등록|접수|허가|신고|품목|의안) ?{_NUMBER_WORD}"
 )
 _AUTHORITY = (
     r"\b(?:wac|oar|rcw|ors|nmac|nycrr|comar|arm|ndac|ocga|dfars?|asc|irm|cfr|c\.f\.r|u\.s\.c|"
     r"(?<!area )(?<!zip )(?<!post )code|admin\. r|iac|idapa|stat|ann|regs?|regulations?|rules?|(?:sub)?sections?|"
-    r"secs?|chapters?|clauses?|para(?:graph)?s?|articles?|pp|"
+    r"secs?|chapters?|clauses?|para(?:graph)?s?|articles?|pp|(?:pub|op)(?=\.)|"
+    r"(?:[a-z]\.){1,3}(?:a\.[cr]|c\.r|r\.[rs])|"  # a state's code, such as N.D.A.C. or N.Y.C.R.R.
     r"pursuant to|codified at|(?:rule|provided|defined|set out) in|under|see)\b\.?|[§¶]"
 )
 _EARLIER_ITEMS = r"(?:\d[\d.:()a-z-]{0,20}(?:[,;]? (?:and|or|to|through) |[,;] ?)){0,4}"
@@ -57,6 +60,11 @@ def is_quantity(found: Candidate) -> bool:
 def is_round_range(found: Candidate) -> bool:
     """4500-11000 is a range, and 555-0143 is not."""
     return found.is_like(r"[1-9]\d*0 ?- ?[1-9]\d*0") and int(found.groups[0]) < int(found.groups[1])
+
+
+def is_times_of_day(found: Candidate) -> bool:
+    """A drug chart gives its times as 0600 1400 2200."""
+    return found.is_like(rf"{_TIME_OF_DAY}(?:[ /-]+{_TIME_OF_DAY})+") and found.groups == sorted(found.groups)
 
 
 def is_in_row_of_figures(found: Candidate) -> bool:

@@ -14,9 +14,15 @@ _BIRTH_DATE_AND_SEX = re.compile(r"\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])[1-8]
 _RRN_WEIGHTS = (2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5)
 _RRN_LABEL = r"주민|외국인 ?등록|\brrn\b|resident"
 _SSN_LABEL = r"\b(?:ssn|itin)\b|\bss ?#|social security (?:number|no\b|#)|사회보장번호"
+_LICENCE_LABEL = (
+    r"\bdriv(?:ing|er['’]?s?['’]?) licen[cs]e(?:[:,] [a-z]{2}\b| \([a-z]{2}\))?|"  # the state may follow
+    r"\bdln?(?= ?(?:#(?!#)|no\b|number))|운전 ?면허증?"
+)
 
 _NUMBER = r"[ (,]{0,2}(?:numbers?\b|nos?\b|num\b|nr\b|#|번호)"
 _BANK = r"[가-힣]은행|뱅크|농협|수협|신협|우체국|새마을금고|(?<![가-힣])(?:국민|신한|우리|하나|기업)"
+_BANK_INITIALS = r"\b(?:kb|ibk|nh|keb)"
+_BANK_BEHIND = r" ?[(/]? ?(?:[가-힣]{1,6}(?:은행|뱅크)|농협|수협|신협|우체국|새마을금고)(?![가-힣])"
 _PUNCTUATION = rf"(?:[^\w가-힣{MASKED}$€£₩]|\b(?:is|was)\b|[는은이가]){{0,8}}"
 # As in "passport number of the applicant is", or "계좌번호(예금주 홍길동): 나래은행".
 _FEW_WORDS = rf"{_PUNCTUATION}|[^\d.\n|{MASKED}]{{1,32}}(?:\bis|\bwas|[:)는은]|{_BANK}) ?"
@@ -98,7 +104,12 @@ def _is_account_at_bank(found: Candidate) -> bool:
     """Koreans label an account with its bank alone: 국민은행 123456-01-123456."""
     if not 10 <= len(found.digits) <= 16 or found.digits.endswith("00000") or is_quantity(found):
         return False
-    return found.is_labelled(_BANK, "[ :)]{0,3}")
+    if found.is_like(_DATE_OR_YEARS):
+        return False
+    if found.is_labelled(f"{_BANK}|{_BANK_INITIALS}", r"[ :/()\[\]]{0,3}"):
+        return True
+    is_company = found.is_like(r"\d{3}-\d\d-\d{5}")  # the shape of a business registration number
+    return "-" in found.text and found.precedes(_BANK_BEHIND) and not (is_company or is_impersonal(found))
 
 
 def _is_passport(found: Candidate) -> bool:
@@ -108,7 +119,7 @@ def _is_passport(found: Candidate) -> bool:
 def _is_licence(found: Candidate) -> bool:
     if found.is_like(r"(?:\d\d-)?\d\d-\d{6}-\d\d") and found.comes_soon_after("면허"):
         return True
-    return _is_named(found, r"\bdriv(?:ing|er['’]?s?['’]?) licen[cs]e|\bdln?(?= ?(?:#(?!#)|no\b|number))|운전 ?면허증?")
+    return _is_named(found, _LICENCE_LABEL)
 
 
 IBAN = Form("account", _IBAN, _is_iban, 6)

@@ -6,6 +6,7 @@ from lpdata.stages.pii.figures import (
     is_in_row_of_figures,
     is_quantity,
     is_round_range,
+    is_times_of_day,
     number_form,
 )
 from lpdata.stages.pii.matching import Candidate, Form
@@ -70,6 +71,8 @@ def _is_domestic(found: Candidate) -> bool:
         return False
     if _is_labelled(found):
         return True
+    if is_times_of_day(found):
+        return False
     is_code = found.is_like(r"0\d-0\d\d-\d+") or found.follows(r"\b[a-z]{2}")
     if found.is_like(_KOREAN_LANDLINE) and not is_code:
         return not (is_quantity(found) or found.follows(f"제 ?|{INSIDE_CODE}") or found.precedes(" ?호(?![가-힣])"))
@@ -88,7 +91,7 @@ def _is_north_american(found: Candidate) -> bool:
         return False
     if _is_labelled(found):
         return True
-    if found.is_like(r"\d{3}\.\d{3}[ -].*|.*\d[ -]\d{3}\.\d{4}|\d{3}[ /-]+\d\d0 ?- ?[1-9]\d00"):  # 252.204-7012
+    if found.is_like(r"\d{3,4}\.\d{3}[ -].*|.*\d[ -]\d{3}\.\d{4}|\d{3}[ /-]+\d\d0 ?- ?[1-9]\d00"):  # 252.204-7012
         return found.follows(f"(?:{_DOUBTFUL_LABEL}){_AFTER_LABEL}") and found.is_like(_NORTH_AMERICAN)
     if found.is_like(r"(?!1 8(?:00|33|44|55|66|77|88) )[\d ]+"):
         has_label = found.is_labelled(_DOUBTFUL_LABEL, _AFTER_LABEL)
@@ -119,7 +122,7 @@ def _is_korean_service(found: Candidate) -> bool:
 def _is_any_labelled_number(found: Candidate) -> bool:
     if found.is_like(rf"{_DATE_OR_YEARS}|{_DECIMALS}|[1-9]\d*000|.*\(\d+") or is_round_range(found):
         return False
-    if is_quantity(found):
+    if is_quantity(found) or is_times_of_day(found):
         return False
     if _is_labelled(found):
         is_expense = found.follows(r"phones?[ |]+") and found.is_like(r"[1-9]\d*(?: [1-9]\d*){2,}")
@@ -131,6 +134,7 @@ def _is_any_labelled_number(found: Candidate) -> bool:
 
 PHONES = (
     number_form("phone", r"(?:\+?82~?\(?0?|\(?0)1[016-9]>#{3,4}>#{4}|01[016-9]~?#{7,8}", _is_korean_mobile, 10),
+    number_form("phone", r"010(?: \. |_)#{4}(?: \. |_)#{4}", _is_korean_mobile, 11),
     number_form("phone", r"\+?82~?\(?0?#{1,3}>#{3,4}~#{4}", _is_international, 10, cues=("82",)),
     number_form(
         "phone",

@@ -10,7 +10,8 @@ import numpy as np
 from lpdata.models.support.text import Bytes, Offsets, inlined, kernel, read_character
 from lpdata.stages.pii.spelling import DASHES, DOTS, INVISIBLE, SPACES
 
-SIGNS = ("@", "＠", "%40", "&#64;", "&#x40;", "[at]", "(at)", "{at}", "<at>", "_at_", "-at-", "뱅이", "일공")
+_KOREAN_SIGNS = ("(앳)", "[앳]", "뱅이", "일공")
+SIGNS = ("@", "＠", "%40", "&#64;", "&#x40;", "[at]", "(at)", "{at}", "<at>", "_at_", "-at-", *_KOREAN_SIGNS)
 """These are the ways of writing an at sign, and the ends of the Korean words for an at sign and for 010."""
 
 REACH = 160
@@ -25,7 +26,7 @@ _IN_DOMAIN = 32
 _ROLES = np.zeros(0x10000, np.uint8)
 for _role, _characters in {
     _DIGIT: "0123456789０１２３４５６７８９",
-    _JOINS: f"{DASHES}{SPACES}{DOTS}()/（）／",
+    _JOINS: f"{DASHES}{SPACES}{DOTS}()/（）／_",
     _CAPITAL: string.ascii_uppercase,
     _HIDDEN: INVISIBLE,
     _HEX: string.hexdigits,
