@@ -1,9 +1,7 @@
 """Sums along a tree that is given by each node's parent. Node 0 is the root, and parents come first."""
 
-from typing import cast
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from lpdata.models.support.text import kernel
 
@@ -31,8 +29,12 @@ def sum_of_descendants(parents: Nodes, nodes: Nodes, values: Values) -> Values:
     return sums
 
 
-def sum_by(groups: Nodes, values: ArrayLike) -> Values:
-    return cast(Values, np.bincount(groups, values))
+@kernel
+def sum_by(groups: Nodes, values: Values) -> Values:
+    sums = np.zeros(groups.max() + 1)
+    for item in range(len(groups)):
+        sums[groups[item]] += values[item]
+    return sums
 
 
 @kernel
@@ -40,7 +42,8 @@ def common_ancestors(parents: Nodes, target: int) -> Nodes:
     """For each node, the deepest that holds both it and `target`."""
     common = np.zeros(len(parents), np.int32)
     while target:
-        common[target], target = target, parents[target]
+        common[target] = target
+        target = parents[target]
     for node in range(1, len(parents)):
         common[node] = common[node] or common[parents[node]]
     return common

@@ -24,6 +24,7 @@ from lpdata.models.extractor.blocks import (
 )
 from lpdata.models.extractor.growth import View, grow
 from lpdata.models.extractor.hashing import first_equal
+from lpdata.models.extractor.headline import NO_HEADLINE
 from lpdata.models.extractor.lines import START_RAISED
 from lpdata.models.extractor.markup import find, is_digit, step
 from lpdata.models.extractor.page import Page
@@ -37,11 +38,12 @@ _LEAST_NOTE = 20  # bytes
 _MOST_LINKS_IN_DATA = 0.3
 _LEAST_OF_LINKED_TABLE = 0.3
 _LEAST_COPY = 100  # bytes
+_LONGEST_LAST_HEADING = 40  # bytes; a longer one may be a closing remark
 _HASHED_BYTES = 24
 
 
-def choose_body(page: Page, probabilities: Values, headline: int) -> Mask:
-    """Which blocks belong to the body. The page must have a block."""
+def choose_body(page: Page, probabilities: Values, headline: int) -> NDArray[np.intp]:
+    """The positions of the body's blocks, without the headline. The page must have a block."""
     texts, facts, elements = page.blocks
     is_article, is_product, is_discussion = page.genres
     is_shop = is_product and not is_article
@@ -63,7 +65,7 @@ def _choose(
     headline: int,
     is_discussion: bool,
     is_shop: bool,
-) -> Mask:
+) -> NDArray[np.intp]:
     parents = elements[:, PARENT].copy()
     holders = facts[:, HOLDER].copy()
     deepest = facts[:, ELEMENT].copy()
@@ -80,7 +82,19 @@ def _choose(
     _add_footnotes(view, chosen)
     _keep_tables_whole(view, chosen)
     _drop_second_copies(view, chosen)
-    return chosen
+    if headline != NO_HEADLINE:
+        chosen[headline] = False
+    return _trim(view, np.flatnonzero(chosen), headline)
+
+
+@kernel
+def _trim(view: View, blocks: NDArray[np.intp], headline: int) -> NDArray[np.intp]:
+    """A body neither opens with its headline again nor ends in a heading that has nothing under it."""
+    if len(blocks) and headline != NO_HEADLINE and _has_same_text(view, blocks[0], headline):
+        blocks = blocks[1:]
+    if len(blocks) > 1 and view.facts[blocks[-1], HEADING] and not view.facts[blocks[-2], HEADING]:
+        blocks = blocks[: len(blocks) - (view.sizes[blocks[-1]] < _LONGEST_LAST_HEADING)]
+    return blocks
 
 
 @step
@@ -148,12 +162,16 @@ def _drop_second_copies(view: View, chosen: Mask) -> None:
 @step
 def _is_copy(view: View, block: int, original: int) -> bool:
     """Rows of one table, items of one list and paragraphs side by side are repeated on purpose."""
+    are_siblings = view.parents[view.holders[block]] == view.parents[view.holders[original]]
+    if are_siblings and (view.facts[block, ROW] or _look(view, block) == _look(view, original)):
+        return False
+    return _has_same_text(view, block, original)
+
+
+@step
+def _has_same_text(view: View, block: int, original: int) -> bool:
     if view.sizes[block] != view.sizes[original]:
         return False
-    if view.parents[view.holders[block]] == view.parents[view.holders[original]]:
-        has_other_class = view.facts[block, ROW] == 0 and _look(view, block) != _look(view, original)
-        if not has_other_class:
-            return False
     for offset in range(int(view.sizes[block])):
         if view.text[view.offsets[block] + offset] != view.text[view.offsets[original] + offset]:
             return False

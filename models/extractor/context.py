@@ -26,6 +26,7 @@ from lpdata.models.extractor.roles import (
     Roles,
     inherit_roles,
 )
+from lpdata.models.extractor.tokens import Tokens, Weights, weigh
 from lpdata.models.support.text import kernel
 
 _NEAR_REACH, _FAR_REACH = 100, 800  # the length of text that halves the weight of what lies beyond it
@@ -33,15 +34,17 @@ _LEAST_OPENING = 80.0  # good text in the block that opens the main text
 _LEAST_ODDS = -20.0  # so that every page has some good text to divide by
 
 
-def add_context(page: Page, rows: Rows, outline: Outline, nodes: Nodes, scores: Values) -> None:
-    """Fills in the remaining features. `nodes` is `Tokens.parents`, and `scores` comes from `Tokens.weigh`."""
-    good = _from_scores(rows, nodes, scores, sum_of_ancestors(nodes, scores))
+@kernel
+def add_context(page: Page, rows: Rows, outline: Outline, tokens: Tokens, weights: Weights) -> None:
+    """Fills in the remaining features."""
+    scores = weigh(tokens, weights)
+    good = _from_scores(rows, tokens.parents, scores, sum_of_ancestors(tokens.parents, scores))
     within = sum_of_descendants(outline.parents, outline.holders, good)
     _from_neighbours(rows, good, within[0])
     _from_groups(rows, outline.groups, outline.sizes, within)
     _from_peers(rows, outline.styles, sum_by(outline.styles, good), within[0])
     _from_best_element(rows, outline.parents, outline.holders, outline.sizes, within)
-    direct = sum_by(outline.groups[:, NEAR], good)
+    direct = sum_by(outline.groups[:, NEAR].copy(), good)
     densest = int(direct.argmax())
     _from_densest_group(rows, outline.parents, outline.holders, outline.groups, outline.sizes, direct, densest)
     roles = inherit_roles(page.roles, outline.parents, within, 0)

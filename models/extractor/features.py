@@ -38,11 +38,7 @@ NAMES = tuple(" ".join((*_MEASURES, *_PLACE, *_SCORES, *_CONTEXT, *_STRUCTURE)).
 Rows = NDArray[Any]  # a record of `NAMES` for each block; kernels reach its fields as attributes
 Matrix = NDArray[np.float32]
 
-_RECORD = np.dtype([(name, np.float32) for name in NAMES])
-
-
-def blank_rows(count: int) -> Rows:
-    return np.zeros(count, _RECORD)
+RECORD = np.dtype([(name, np.float32) for name in NAMES])
 
 
 def as_matrix(rows: Rows) -> Matrix:

@@ -80,9 +80,10 @@ def grow(view: View, chosen: Mask, headline: int, is_collection: bool) -> None:
     most = _MOST_SITE_ON_LONG_PAGE if size > _LEAST_DOCUMENT else _MOST_SITE_ON_SHORT_PAGE
     if site < most and not (view.roles & COMMENTS).any():
         # A page with hardly any navigation is all document, as filings and judgments are.
-        is_text = (2 * view.links < view.sizes) | (view.facts[:, ROW] != 0) | (site < _NO_SITE)
-        start = chosen.argmax()
-        is_text[start:] |= view.probabilities[start:] > _IF_CONCEIVABLE
+        is_text = (2 * view.links < view.sizes) | (view.facts[:, ROW] != 0) | (view.probabilities > _IF_CONCEIVABLE)
+        for block in range(chosen.argmax()):
+            is_text[block] = not _is_link(view, block)
+        is_text |= site < _NO_SITE
         chosen |= is_open & is_text
     elif chosen.any():
         body = _find_body(view, chosen, is_open, headline, is_collection)

@@ -42,7 +42,7 @@ def fit_weights(examples: Sequence[Example]) -> Weights:
 
 
 def as_sparse_matrix(tokens: Tokens) -> csr_array:
-    """`Tokens.weigh` as a matrix."""
+    """The product of this matrix and the weights is what `tokens.weigh` gives."""
     counts = np.diff(tokens.offsets)
     values = np.repeat(np.maximum(counts, 1) ** -0.5, counts)
     return csr_array((values, tokens.ids, tokens.offsets.astype(np.int32)), (len(counts), BUCKETS))

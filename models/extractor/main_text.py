@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from lpdata.models.extractor.ancestry import Values
 from lpdata.models.extractor.body import choose_body
 from lpdata.models.extractor.headline import NO_HEADLINE, find_headline
@@ -25,10 +23,9 @@ def write_main_text(page: Page, probabilities: Values) -> MainText:
     if not len(probabilities):
         return MainText()
     headline = find_headline(page, probabilities)
-    chosen = np.flatnonzero(choose_body(page, probabilities, headline))
-    chosen = without_pitch(page.blocks, chosen[chosen != headline])
+    chosen = without_pitch(page.blocks, choose_body(page, probabilities, headline))
     texts = page.blocks.texts
-    start = texts.offsets[chosen[0] if headline == NO_HEADLINE and len(chosen) else max(headline, 0)]
+    start = int(texts.offsets[chosen[0] if headline == NO_HEADLINE and len(chosen) else max(headline, 0)])
     surroundings = texts.data[max(start - _BYTES_BEFORE, 0) : start + _BYTES_AFTER].tobytes()
     if headline == NO_HEADLINE:
         return MainText(write_markdown(page, chosen), None, surroundings)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from lpdata.models.extractor.blocks import BREAKS, ELEMENT, HOLDER, LINKED, STRESSED, TAG, TAGS_BEFORE, Table
-from lpdata.models.extractor.features import Rows, blank_rows
+from lpdata.models.extractor.features import RECORD, Rows
 from lpdata.models.extractor.hashing import first_equal, slot_of
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.tags import NAMES, tag_ids
@@ -53,16 +53,18 @@ def _ranks(size: int, groups: Iterable[Iterable[int]], unlisted: int) -> Bytes:
 
 
 _HOLDER_RANKS = _ranks(len(NAMES), (tag_ids(names.strip("*")) for names in _HOLDERS), _HOLDERS.index("*"))
-_ENDING_RANKS = _ranks(0x10000, (map(ord, marks) for marks in _ENDINGS), _ENDINGS.index("*"))
+ENDING_RANKS = _ranks(0x10000, (map(ord, marks) for marks in _ENDINGS), _ENDINGS.index("*"))
 
 
-def measure(page: Page) -> Rows:
+@kernel
+def measure(page: Page, ending_ranks: Bytes) -> Rows:
     texts, facts, elements = page.blocks
-    rows = blank_rows(len(facts))
+    rows = np.zeros(len(facts), RECORD)
     _measure_markup(rows, texts.offsets, facts, elements)
-    _measure_characters(rows, *texts, _ENDING_RANKS)
+    _measure_characters(rows, texts.data, texts.offsets, ending_ranks)
     words = page.words
-    title_end, description_end = page.summary.offsets[1:3]
+    title_end = page.summary.offsets[1]
+    description_end = page.summary.offsets[2]
     _measure_words(rows, words.hashes, words.classes, words.offsets, page.summary.hashes[:description_end], title_end)
     return rows
 

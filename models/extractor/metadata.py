@@ -45,7 +45,11 @@ def directives(notes: Notes) -> str:
 
 def first_note(notes: Notes, *names: str) -> str:
     """The text of the first of these names that the page fills in."""
-    return next((text for name in names for text in _texts(notes, name) if text), "")
+    for wanted in names:
+        for name, content in notes:
+            if name == wanted and content.strip():
+                return _text(content)
+    return ""
 
 
 def genres(notes: Notes) -> tuple[bool, bool, bool]:

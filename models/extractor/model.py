@@ -11,13 +11,14 @@ from lpdata.models.extractor import features
 from lpdata.models.extractor.ancestry import Values
 from lpdata.models.extractor.context import add_context
 from lpdata.models.extractor.main_text import MainText, write_main_text
-from lpdata.models.extractor.measures import measure
+from lpdata.models.extractor.measures import ENDING_RANKS, measure
 from lpdata.models.extractor.network import Network
-from lpdata.models.extractor.outline import place
+from lpdata.models.extractor.outline import Outline, place
 from lpdata.models.extractor.page import Page
-from lpdata.models.extractor.tokens import Tokens, Weights
+from lpdata.models.extractor.tokens import Tokens, Weights, find_tokens
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import read_description, write_description
+from lpdata.models.support.text import Bytes, kernel
 
 KIND = "extractor"
 
@@ -29,14 +30,20 @@ class Evidence:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._rows = measure(page)
-        self._outline = place(page, self._rows)
-        self.tokens = Tokens.of(page, self._rows, self._outline)
+        self._rows, self._outline, self.tokens = _gather(page, ENDING_RANKS)
 
     def features(self, weights: Weights) -> features.Matrix:
         """A row for each block, valid until the next call."""
-        add_context(self._page, self._rows, self._outline, self.tokens.parents, self.tokens.weigh(weights))
+        add_context(self._page, self._rows, self._outline, self.tokens, weights)
         return features.as_matrix(self._rows)
+
+
+@kernel
+def _gather(page: Page, ending_ranks: Bytes) -> tuple[features.Rows, Outline, Tokens]:
+    """This is one kernel, because a call from Python costs as much as a small step does."""
+    rows = measure(page, ending_ranks)
+    outline = place(page, rows)
+    return rows, outline, find_tokens(page, rows, outline)
 
 
 @dataclass(frozen=True)

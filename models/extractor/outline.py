@@ -26,6 +26,7 @@ class Outline(NamedTuple):
     styles: Nodes  # of each block; peers, which have the same path of tags and first hints, share a number
 
 
+@kernel
 def place(page: Page, rows: Rows) -> Outline:
     """Also fills in the features of place."""
     _, facts, elements = page.blocks
@@ -40,7 +41,7 @@ def place(page: Page, rows: Rows) -> Outline:
     outline = Outline(parents, sizes, holders, groups, styles[holders])
     _place_in_page(rows, holders, depths)
     _place_among_neighbours(rows, parents, holders, depths)
-    _place_in_groups(rows, outline.groups, sizes, links, counts, sum_by(styles, sizes > 0)[styles])
+    _place_in_groups(rows, outline.groups, sizes, links, counts, sum_by(styles, (sizes > 0).astype(np.float64))[styles])
     _place_among_peers(rows, outline.groups, outline.styles, len(elements))
     return outline
 

@@ -9,7 +9,7 @@ from lpdata.models.extractor.blocks import END, HOLDER, PARENT, START, Blocks
 
 _LAST_BLOCKS = 8
 _LONGEST_PITCH = 1000  # bytes
-_CUES = (b"ubscri", b"ember", b"eading", b"account", "구독".encode(), "회원".encode())
+_CUES = (b"ubscri", b"member", b"reading", b"an account", b" free ", b"unlock", "구독".encode(), "회원".encode())
 _PITCH = re.compile(
     r"(?:\A|[.!?] )(?:please )?(?:"
     r"(?:subscribe|sign in|sign up|log in|register|become a (?:member|subscriber))\b[^.]{0,40}"

@@ -7,14 +7,15 @@ and pad with empty ones, so those signs rejoin their figures and the columns tha
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.blocks import END, HINTS, PARENT, START, TAG, Table
 from lpdata.models.extractor.lines import ITEM_IN_CELL
-from lpdata.models.extractor.markup import BLANK
+from lpdata.models.extractor.markup import BLANK, NEWLINE, copy, put, step
 from lpdata.models.extractor.tags import tag_ids
 from lpdata.models.support.text import Bytes, kernel
 
@@ -24,25 +25,38 @@ _LONGEST_REPEATED = 200  # characters; a longer cell is written once
 _MOST_PLACES_FOR_CELL = 30  # a sparser table is written without its empty places, which could be millions
 _PREFIXES = frozenset(("$", "US$", "C$", "A$", "HK$", "€", "£", "¥", "₩", "(", "$(", "($", "$ ("))
 _SUFFIXES = frozenset((")", "%", ")%", "%)", ") %", "% )"))
+_SIGNS = _PREFIXES | _SUFFIXES
+_PADDING = (BLANK, NEWLINE, ITEM_IN_CELL)
 _FIGURE_START = re.compile(r"[\d(.—–−-]")
 _LABEL = re.compile(r"[^\w\s$€£%<>=+]|o|\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]{1,2}|[ivxIVX]{1,5})[.)]|\x01.{1,5}\x04|\*+")
 _ITEM_BREAKS = re.compile(f"([.,;:]?) ?{chr(ITEM_IN_CELL)}[ {chr(ITEM_IN_CELL)}]*")
 
 
-class Cell(NamedTuple):
-    """A cell covers the columns from `left` up to `right`, and the rows from `top` up to `bottom`."""
+Cell = tuple[str, int, int, int, int]
+"""A cell's text; the columns that it covers, from `left` up to `right`; and its rows, from `top` up to `bottom`."""
 
-    text: str
-    left: int
-    right: int
-    top: int
-    bottom: int
+
+def cells_by_row(text: Bytes, elements: Table, traits: NDArray[Any], rows: NDArray[np.int32]) -> list[list[Cell]]:
+    """The cells that are not empty, for each of these row elements."""
+    joined, places, ends = _place_cells(text, elements, traits, rows)
+    texts = str(joined.data, "utf-8").replace("|", "¦")  # a bar would start another cell
+    if chr(ITEM_IN_CELL) in texts:
+        texts = _ITEM_BREAKS.sub(lambda match: (match[1] or ";") + " ", texts)
+    cells = list(zip(texts.split("\0"), *places.T.tolist(), strict=False))
+    return [cells[start:end] for start, end in pairwise([0, *ends.tolist()])]
 
 
 @kernel
-def place_cells(text: Bytes, elements: Table, traits: NDArray[Any], is_wanted: NDArray[np.bool_]) -> Table:
-    """The cells of the wanted rows that are not empty: each one's row element, its text's bounds, and its place."""
-    placed = np.empty((len(elements), 7), np.int32)
+def _place_cells(
+    text: Bytes, elements: Table, traits: NDArray[Any], rows: NDArray[np.int32]
+) -> tuple[Bytes, Table, NDArray[np.int64]]:
+    """The cells' texts, each ending in a NUL; their places; and where each row's cells end."""
+    joined = np.empty(len(text) + len(elements), np.uint8)
+    places = np.empty((len(elements), 4), np.int32)
+    ends = np.zeros(len(rows), np.int64)
+    positions = np.full(len(elements), -1)
+    positions[rows] = np.arange(len(rows))
+    size = 0
     count = 0
     cursors = np.zeros(len(elements), np.int32)  # a table's next row, or a row's next column
     row_numbers = np.zeros(len(elements), np.int32)
@@ -69,61 +83,61 @@ def place_cells(text: Bytes, elements: Table, traits: NDArray[Any], is_wanted: N
         if bottom > top + 1:
             covered_until[left:right] = bottom
             covered_in[left:right] = section
-        start = elements[element, START]
-        end = elements[element, END]
-        while is_wanted[parent] and start < end and text[start] == BLANK:
-            start += 1
-        if is_wanted[parent] and start < end:
-            placed[count, :3] = np.int64(parent), np.int64(start), np.int64(end)
-            placed[count, 3:] = np.int64(left), np.int64(right), np.int64(top), np.int64(bottom)
-            count += 1
-    return placed[:count]
+        if positions[parent] >= 0:
+            start, end = _trim(text, elements[element, START], elements[element, END])
+            if start < end:
+                size = put(joined, copy(joined, size, text, start, end), 0)
+                places[count] = np.int64(left), np.int64(right), np.int64(top), np.int64(bottom)
+                count += 1
+            ends[positions[parent]] = count
+    return joined[:size], places[:count], ends
 
 
-def cell_text(raw: str) -> str:
-    """A list inside a cell becomes one line, and a bar would start another cell."""
-    if chr(ITEM_IN_CELL) in raw:
-        raw = _ITEM_BREAKS.sub(lambda match: (match[1] or ";") + " ", raw.strip(" \n" + chr(ITEM_IN_CELL)))
-    return raw.strip(" \n").replace("|", "¦")
+@step
+def _trim(text: Bytes, start: int, end: int) -> tuple[int, int]:
+    while start < end and text[start] in _PADDING:
+        start += 1
+    while start < end and text[end - 1] in _PADDING:
+        end -= 1
+    return start, end
 
 
 def write_table(rows: Sequence[Sequence[Cell]]) -> list[str]:
     """A line for each row. A table that only sets labels beside paragraphs is written as those paragraphs."""
-    if all(len(row) == 1 or (len(row) == 2 and _LABEL.fullmatch(row[0].text)) for row in rows):
-        return [" ".join(cell.text for cell in row) for row in rows]
-    taken = {(cell.left, cell.right) for row in rows for cell in row if not _is_sign(cell.text)}
-    rows = [_rejoin_signs(row, taken, is_first=row is rows[0]) for row in rows]
-    columns = _fewest_columns({(cell.left, cell.right) for row in rows for cell in row})
+    if all(len(row) == 1 or (len(row) == 2 and _LABEL.fullmatch(row[0][0])) for row in rows):
+        return [" ".join(cell[0] for cell in row) for row in rows]
+    spans = {(left, right) for row in rows for text, left, right, _, _ in row if text not in _SIGNS}
+    if any(cell[0] in _SIGNS for row in rows for cell in row):
+        rows = [_rejoin_signs(row, spans, is_first=row is rows[0]) for row in rows]
+        spans = {(left, right) for row in rows for _, left, right, _, _ in row}
+    columns = _fewest_columns(spans)
     if len(columns) * len(rows) > _MOST_PLACES_FOR_CELL * sum(map(len, rows)):
-        grid = [[cell.text for cell in row] for row in rows]
+        grid = [[cell[0] for cell in row] for row in rows]
     else:
         grid = _fill_grid(rows, columns)
-    lines = ["| " + " | ".join(row) + " |" for row in grid]
+    lines = [f"| {' | '.join(row)} |" for row in grid]
     if len(lines) > 1:
         lines[0] += "\n|" + " --- |" * len(grid[0])
     return lines
 
 
-def _is_sign(text: str) -> bool:
-    return text in _PREFIXES or text in _SUFFIXES
-
-
 def _rejoin_signs(row: Sequence[Cell], taken: set[tuple[int, int]], is_first: bool) -> list[Cell]:
     """A figure takes over its sign's column, unless other rows have `taken` that column for words or figures."""
     joined: list[Cell] = []
+    last = ""
     for cell in row:
-        if joined and joined[-1].text in _PREFIXES and _FIGURE_START.match(cell.text):
+        if last in _PREFIXES and _FIGURE_START.match(cell[0]):
+            text, left, right, top, bottom = cell
             sign = joined.pop()
-            is_shared = (sign.left, sign.right) in taken and (cell.left, cell.right) in taken
-            left = cell.left if is_shared else sign.left
-            cell = Cell(sign.text + cell.text, left, cell.right, cell.top, cell.bottom)
-        elif joined and cell.text in _SUFFIXES and _takes_suffix(joined[-1].text):
-            is_taken = (cell.left, cell.right) in taken
+            is_shared = sign[1:3] in taken and (left, right) in taken
+            cell = last + text, left if is_shared else sign[1], right, top, bottom
+        elif cell[0] in _SUFFIXES and last and _takes_suffix(last):
+            is_taken = cell[1:3] in taken
             if not (is_taken and is_first):  # there, `%` is the heading of a column
-                figure = joined.pop()
-                right = figure.right if is_taken else cell.right
-                cell = Cell(figure.text + cell.text, figure.left, right, figure.top, figure.bottom)
+                _, left, right, top, bottom = joined.pop()
+                cell = last + cell[0], left, right if is_taken else cell[2], top, bottom
         joined.append(cell)
+        last = cell[0]
     return joined
 
 
@@ -142,17 +156,25 @@ def _fewest_columns(spans: Iterable[tuple[int, int]]) -> list[int]:
 
 def _fill_grid(rows: Sequence[Sequence[Cell]], columns: list[int]) -> list[list[str]]:
     grid = []
-    hanging: list[Cell] = []
+    hanging: list[Cell] = []  # from the rows above
     for row in rows:
         places = [""] * len(columns)
-        hanging = [cell for cell in hanging if cell.bottom > row[0].top]
-        is_alone = len(row) == 1 and not hanging and row[0].left <= columns[0]  # a heading across the table
-        for text, left, right, _, _ in (*hanging, *row):
+        _, row_left, _, row_top, _ = row[0]
+        cells = [*hanging, *row] if hanging else row
+        hanging = []
+        is_heading = len(cells) == 1 and row_left <= columns[0]  # it runs across the table
+        for cell in cells:
+            text, left, right, _, bottom = cell
+            if bottom <= row_top:
+                continue
             first = bisect_left(columns, left)
             places[first] = text
-            if not is_alone and len(text) <= _LONGEST_REPEATED:
-                for column in range(first + 1, bisect_left(columns, right)):
-                    places[column] = text
-        hanging += [cell for cell in row if cell.bottom > cell.top + 1 and len(cell.text) <= _LONGEST_REPEATED]
+            if len(text) > _LONGEST_REPEATED:
+                continue
+            if bottom > row_top + 1:
+                hanging.append(cell)
+            if first + 1 < len(columns) and columns[first + 1] < right and not is_heading:
+                end = bisect_left(columns, right)
+                places[first:end] = [text] * (end - first)
         grid.append(places)
     return grid

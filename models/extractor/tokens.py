@@ -38,24 +38,24 @@ class Tokens(NamedTuple):
     offsets: Offsets
     parents: Nodes
 
-    @classmethod
-    def of(cls, page: Page, rows: Rows, outline: Outline) -> "Tokens":
-        (_, facts, elements), words = page.blocks, page.words
-        count, blocks = len(elements), len(rows)
-        wordings = np.arange(count, count + blocks, dtype=np.int32)
-        parents = np.concatenate([outline.parents, facts[:, ELEMENT], wordings])
-        ids = np.empty(count * (1 + 2 * _MOST_HINTS) + blocks * (_MOST_WORDS + 2 + _SHAPES), np.int32)
-        offsets = np.zeros(len(parents) + 1, np.int64)
-        has_text = outline.sizes > 0
-        has_text[facts[:, ELEMENT]] = True
-        _add_elements(ids, offsets, elements, has_text, outline.sizes, page.hints, page.hint_offsets)
-        _add_wordings(ids, offsets[count:], words.hashes, words.offsets)
-        _add_shapes(ids, offsets[count + blocks :], rows)
-        return cls(ids[: offsets[-1]], offsets, parents)
 
-    def weigh(self, weights: Weights) -> Values:
-        """For each node, the sum of its tokens' weights over the root of their number."""
-        return _weigh(self.ids, self.offsets, weights)
+@kernel
+def find_tokens(page: Page, rows: Rows, outline: Outline) -> Tokens:
+    _, facts, elements = page.blocks
+    count = len(elements)
+    blocks = len(rows)
+    deepest = facts[:, ELEMENT].copy()
+    wordings = np.arange(count, count + blocks).astype(np.int32)
+    parents = np.concatenate((outline.parents, deepest, wordings))
+    ids = np.empty(count * (1 + 2 * _MOST_HINTS) + blocks * (_MOST_WORDS + 2 + _SHAPES), np.int32)
+    offsets = np.zeros(len(parents) + 1, np.int64)
+    has_text = outline.sizes > 0
+    for element in deepest:
+        has_text[element] = True
+    _add_elements(ids, offsets, elements, has_text, outline.sizes, page.hints, page.hint_offsets)
+    _add_wordings(ids, offsets[count:], page.words.hashes, page.words.offsets)
+    _add_shapes(ids, offsets[count + blocks :], rows)
+    return Tokens(ids[: offsets[-1]], offsets, parents)
 
 
 @step
@@ -120,7 +120,9 @@ def _add_shapes(ids: Ids, offsets: Offsets, rows: Rows) -> None:
 
 
 @kernel
-def _weigh(ids: Ids, offsets: Offsets, weights: Weights) -> Values:
+def weigh(tokens: Tokens, weights: Weights) -> Values:
+    """For each node, the sum of its tokens' weights over the root of their number."""
+    ids, offsets, _ = tokens
     scores = np.zeros(len(offsets) - 1)
     for node in range(len(scores)):
         total = 0.0

@@ -8,7 +8,7 @@ from lpdata.models.extractor.features import NAMES
 from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.linear import as_sparse_matrix
 from lpdata.models.extractor.model import Evidence
-from lpdata.models.extractor.tokens import BUCKETS
+from lpdata.models.extractor.tokens import BUCKETS, weigh
 from tests.page_kit import ENGLISH, lines_of, paragraphs, parse, site_page
 
 WEIGHTS = np.random.default_rng(0).normal(size=BUCKETS).astype(np.float32)
@@ -61,4 +61,4 @@ def test_a_block_is_described_by_its_surroundings():
 
 def test_training_weighs_tokens_as_prediction_does():
     tokens = Evidence(parse(site_page(ENGLISH))).tokens
-    assert as_sparse_matrix(tokens) @ WEIGHTS == pytest.approx(tokens.weigh(WEIGHTS))
+    assert as_sparse_matrix(tokens) @ WEIGHTS == pytest.approx(weigh(tokens, WEIGHTS))

@@ -82,7 +82,7 @@ LEFT_OUT = {
     "more comments than article": f"<ol class=commentlist>{f'<li class=comment>{paragraphs(REMARKS)}' * 9}</ol>",
     "consent": f"<div class=cookie-notice>{paragraphs([CONSENT] * 8)}</div>",
     "dialog": f"<div role=dialog>{paragraphs([CONSENT] * 2)}</div>",
-    "pitch": "<div><p>Subscribe now to continue reading.<p>It costs one pound a week, and you can stop when you like.</div>",
+    "pitch": "<div><p>Subscribe now to continue reading.<p>It costs one pound a week, and you can stop at will.</div>",
     "Korean pitch": "<div><p>이 기사는 유료 회원 전용 기사입니다.<p>첫 달은 천 원에 모든 기사를 볼 수 있습니다.</div>",
 }
 
