@@ -6,6 +6,7 @@ from pathlib import Path
 
 import psutil
 import pyarrow as pa
+import pyarrow.compute as pc
 import typer
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
@@ -28,8 +29,12 @@ def each_page(extract: Callable[[bytes], object], records: pa.RecordBatch) -> No
         extract(payload.value.as_py())
 
 
+def pages_of(records: pa.RecordBatch) -> pa.RecordBatch:
+    return records.filter(pc.and_(records["payload"].is_valid(), pc.equal(records["media_type"], "text/html")))
+
+
 def cpu_seconds() -> float:
-    """Of this process and the sandbox."""
+    """The CPU time of this process and of the sandbox."""
     processes = psutil.Process(), *psutil.Process().children()
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
@@ -40,7 +45,7 @@ def command(files: list[Path]) -> None:
     batches = []
     for file in files:
         with file.open("rb") as stream:
-            batches += [batch.filter(batch["payload"].is_valid()) for batch in read_records(stream, file.name)]
+            batches += [pages_of(batch) for batch in read_records(stream, file.name)]
     unconfined = partial(extract_page, limits=config.extract.limits, model=Extractor.load(locate(config.extract.model)))
     extractors: dict[str, Callable[[pa.RecordBatch], object]] = {
         "lpdata": Extract(config.extract, config.language.keep).apply,

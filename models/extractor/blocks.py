@@ -245,7 +245,7 @@ def _skip_hidden(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: 
         return at
     if not is_inline:
         for hint in range(scan.hint_offsets[number], scan.hint_offsets[number + 1]):
-            if look_up(_PANELS, np.int64(scan.hints[hint])):
+            if look_up(_PANELS, scan.hints[hint]):
                 return at
     end, size = skip_content(scan.html, at)
     if at >= state.shown_until:

@@ -27,6 +27,7 @@ from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.headline import NO_HEADLINE
 from lpdata.models.extractor.lines import START_RAISED
 from lpdata.models.extractor.markup import find, is_digit, step
+from lpdata.models.extractor.metadata import Genres
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.roles import COMMENTS, DIALOG, FURNITURE, NOTES, REFERENCES, Roles, inherit_roles
 from lpdata.models.extractor.seeds import Mask, choose_seeds, is_forum
@@ -45,11 +46,7 @@ _HASHED_BYTES = 24
 def choose_body(page: Page, probabilities: Values, headline: int) -> NDArray[np.intp]:
     """The positions of the body's blocks, without the headline. The page must have a block."""
     texts, facts, elements = page.blocks
-    is_article, is_product, is_discussion = page.genres
-    is_shop = is_product and not is_article
-    return _choose(
-        *texts, facts, elements, page.traits, page.roles, page.looks, probabilities, headline, is_discussion, is_shop
-    )
+    return _choose(*texts, facts, elements, page.traits, page.roles, page.looks, page.genres, probabilities, headline)
 
 
 @kernel
@@ -61,10 +58,9 @@ def _choose(
     traits: NDArray[Any],
     own_roles: Roles,
     looks: Nodes,
+    genres: Genres,
     probabilities: Values,
     headline: int,
-    is_discussion: bool,
-    is_shop: bool,
 ) -> NDArray[np.intp]:
     parents = elements[:, PARENT].copy()
     holders = facts[:, HOLDER].copy()
@@ -72,13 +68,16 @@ def _choose(
     sizes = (offsets[1:] - offsets[:-1]).astype(np.float64)
     links = (facts[:, LINKED] - facts[:, LINKED_IN_PAGE]).astype(np.float64)
     likely = sum_of_descendants(parents, deepest, sizes * probabilities)
-    roles = inherit_roles(own_roles, parents, likely, np.int64(holders[headline]) if headline >= 0 else 0)[deepest]
-    is_discussion = is_discussion or is_forum(probabilities, sizes, roles, looks[holders], facts[:, HEADING] != 0)
+    roles = inherit_roles(own_roles, parents, likely, holders[headline] if headline != NO_HEADLINE else 0)[deepest]
+    is_discussion = genres.is_discussion
+    if not (is_discussion or genres.is_news):
+        is_discussion = is_forum(probabilities, sizes, roles, looks[holders], facts[:, HEADING] != 0)
     if is_discussion:
         roles &= ~COMMENTS
     chosen = choose_seeds(probabilities, sizes, roles)
     view = View(text, offsets, facts, elements, traits, parents, holders, sizes, links, roles, probabilities)
-    grow(view, chosen, headline, is_discussion or is_shop)
+    is_shop = genres.is_product and not genres.is_article
+    grow(view, chosen, headline, has_foreign_boxes=is_discussion or is_shop or genres.is_news)
     _add_footnotes(view, chosen)
     _keep_tables_whole(view, chosen)
     _drop_second_copies(view, chosen)

@@ -14,6 +14,7 @@ from lpdata.models.extractor.blocks import ELEMENT, HEADING, LINKED_IN_PAGE, Tab
 from lpdata.models.extractor.features import Rows
 from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.markup import step
+from lpdata.models.extractor.metadata import Genres
 from lpdata.models.extractor.outline import FAR, MIDDLE, NEAR, Outline
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.roles import (
@@ -29,7 +30,8 @@ from lpdata.models.extractor.roles import (
 from lpdata.models.extractor.tokens import Tokens, Weights, weigh
 from lpdata.models.support.text import kernel
 
-_NEAR_REACH, _FAR_REACH = 100, 800  # the length of text that halves the weight of what lies beyond it
+_NEAR_REACH = 100  # the length of text that halves the weight of what lies beyond it
+_FAR_REACH = 800
 _LEAST_OPENING = 80.0  # good text in the block that opens the main text
 _LEAST_ODDS = -20.0  # so that every page has some good text to divide by
 
@@ -57,17 +59,23 @@ def add_context(page: Page, rows: Rows, outline: Outline, tokens: Tokens, weight
 def _from_scores(rows: Rows, parents: Nodes, scores: Values, sums: Values) -> Values:
     """Returns each block's good text."""
     elements = len(parents) - 2 * len(rows)
-    worst, best = np.zeros(elements), np.zeros(elements)
+    worst = np.zeros(elements)
+    best = np.zeros(elements)
     for element in range(1, elements):
         worst[element] = min(scores[element], worst[parents[element]])
         best[element] = max(scores[element], best[parents[element]])
     good = np.zeros(len(rows))
     total = markup = 0.0
     for block in range(len(rows)):
-        row, wording, shape = rows[block], elements + block, elements + len(rows) + block
+        row = rows[block]
+        wording = elements + block
+        shape = elements + len(rows) + block
         element = parents[wording]
-        row.markup, row.worst_markup, row.best_markup = sums[element], worst[element], best[element]
-        row.wording, row.belief = scores[wording], 1 / (1 + np.exp(-max(sums[shape], _LEAST_ODDS)))
+        row.markup = sums[element]
+        row.worst_markup = worst[element]
+        row.best_markup = best[element]
+        row.wording = scores[wording]
+        row.belief = 1 / (1 + np.exp(-max(sums[shape], _LEAST_ODDS)))
         good[block] = row.belief * row.length
         total += good[block]
         markup += good[block] * row.markup
@@ -81,14 +89,20 @@ def _from_neighbours(rows: Rows, good: Values, total: float) -> None:
     last = near = far = before = 0.0
     for block in range(len(rows)):
         row = rows[block]
-        row.previous_belief, row.belief_before, row.belief_far_before = last, near, far
-        row.page_belief, row.page_good, row.good_before = total / row.page_size, total, before / total
+        row.previous_belief = last
+        row.belief_before = near
+        row.belief_far_before = far
+        row.page_belief = total / row.page_size
+        row.page_good = total
+        row.good_before = before / total
         last, near, far = _remember(row.belief, row.length, near, far)
         before += good[block]
     last = near = far = 0.0
     for block in range(len(rows) - 1, -1, -1):
         row = rows[block]
-        row.next_belief, row.belief_after, row.belief_far_after = last, near, far
+        row.next_belief = last
+        row.belief_after = near
+        row.belief_far_after = far
         last, near, far = _remember(row.belief, row.length, near, far)
 
 
@@ -102,32 +116,44 @@ def _remember(belief: float, length: float, near: float, far: float) -> tuple[fl
 @kernel
 def _from_groups(rows: Rows, groups: Table, sizes: Values, within: Values) -> None:
     for block in range(len(rows)):
-        row, near, middle, far = rows[block], groups[block, NEAR], groups[block, MIDDLE], groups[block, FAR]
-        row.near_belief, row.near_good = within[near] / sizes[near], within[near] / within[0]
-        row.middle_belief, row.middle_good = within[middle] / sizes[middle], within[middle] / within[0]
-        row.far_belief, row.far_good = within[far] / sizes[far], within[far] / within[0]
+        row = rows[block]
+        near = groups[block, NEAR]
+        middle = groups[block, MIDDLE]
+        far = groups[block, FAR]
+        row.near_belief = within[near] / sizes[near]
+        row.near_good = within[near] / within[0]
+        row.middle_belief = within[middle] / sizes[middle]
+        row.middle_good = within[middle] / within[0]
+        row.far_belief = within[far] / sizes[far]
+        row.far_good = within[far] / within[0]
 
 
 @kernel
 def _from_peers(rows: Rows, styles: Nodes, good_by_style: Values, total: float) -> None:
     for block in range(len(rows)):
-        row, good = rows[block], good_by_style[styles[block]]
-        row.peer_belief, row.peer_good = good / (row.peers * row.peer_length), good / total
+        row = rows[block]
+        good = good_by_style[styles[block]]
+        row.peer_belief = good / (row.peers * row.peer_length)
+        row.peer_good = good / total
 
 
 @kernel
 def _from_best_element(rows: Rows, parents: Nodes, holders: Nodes, sizes: Values, within: Values) -> None:
     """The best element is the one whose whole text would earn the highest F1."""
-    best, best_fit = 0, 0.0
+    best = 0
+    best_fit = 0.0
     for element in range(len(parents)):
         fit = 2 * within[element] / (sizes[element] + within[0])
         if fit >= best_fit:
-            best, best_fit = element, fit
+            best = element
+            best_fit = fit
     common = common_ancestors(parents, best)
     for block in range(len(rows)):
-        row, holder = rows[block], holders[block]
-        row.best_fit, row.nearness_to_best = best_fit, sizes[best] / sizes[common[holder]]
-        row.side_of_best = 0 if common[holder] == best else 1 if holder > best else -1
+        row = rows[block]
+        holder = holders[block]
+        row.best_fit = best_fit
+        row.nearness_to_best = sizes[best] / sizes[common[holder]]
+        row.side_of_best = 0 if common[holder] == best else np.sign(holder - best)
 
 
 @kernel
@@ -142,9 +168,7 @@ def _from_densest_group(
 
 
 @kernel
-def _from_roles(
-    rows: Rows, facts: Table, roles: Roles, good: Values, hints: float, genres: tuple[bool, bool, bool]
-) -> None:
+def _from_roles(rows: Rows, facts: Table, roles: Roles, good: Values, hints: float, genres: Genres) -> None:
     in_comments = 0.0
     in_thread = 0.0
     for block in range(len(rows)):
@@ -162,7 +186,9 @@ def _from_roles(
         row.page_comments = in_comments / row.page_size
         row.page_thread = in_thread / row.page_good
         row.page_hints = hints
-        row.is_article, row.is_product, row.is_discussion = genres
+        row.is_article = genres.is_article
+        row.is_product = genres.is_product
+        row.is_discussion = genres.is_discussion
 
 
 @kernel

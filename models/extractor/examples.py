@@ -19,8 +19,10 @@ from lpdata.models.support.errors import InputError
 from lpdata.models.support.formats import Row
 from lpdata.models.support.text import Utf8, split_words
 
-_BARE_STAKE, _TRIMMED_STAKE = 0.4, 0.3
-_MOST_FOR_BLOCK, _MOST_FOR_PAGE = 0.3, 4.0  # or a long page with a short reference would outweigh hundreds
+_BARE_STAKE = 0.2
+_TRIMMED_STAKE = 0.1
+_MOST_FOR_BLOCK = 0.3  # or a long page with a short reference would outweigh hundreds
+_MOST_FOR_PAGE = 4.0
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,13 @@ class Example:
 
     @classmethod
     def of(cls, row: Row, limits: Limits) -> "Example":
-        html, gold = row["html"], row["gold"]
+        html = row["html"]
+        gold = row["gold"]
         if not isinstance(html, str | bytes) or not isinstance(gold, str):
-            raise InputError(f"html and gold must hold text, not {type(html).__name__} and {type(gold).__name__}")
+            raise InputError(
+                f"The columns html and gold must hold text, but one row has {type(html).__name__} and "
+                f"{type(gold).__name__}. Fill in or remove that row."
+            )
         payload = html.encode(errors="replace") if isinstance(html, str) else html
         page = Page.of(prescan(to_utf8(payload, limits.max_bytes), limits))
         labels, words = label_blocks(page, gold)
@@ -78,5 +84,5 @@ def read_examples(rows: Iterable[Row], limits: Limits) -> tuple[list[Example], d
     sites = Counter(each.site for each in examples)
     kinds = Counter(each.kind for each in examples)
     for each in examples:
-        each.stakes[:] *= (max(kinds.values()) / kinds[each.kind]) ** 0.1 / sites[each.site] ** 0.5
+        each.stakes[:] *= (max(kinds.values()) / kinds[each.kind]) ** 0.2 / sites[each.site] ** 0.5
     return examples, dict(unusable)

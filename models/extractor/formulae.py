@@ -33,6 +33,8 @@ def as_tex(kind: str, source: str) -> str:
     is_displayed = kind == "display tex"
     if kind == "mathml" or _MATHML.match(source):
         math: Any = LexborHTMLParser(_PREFIX.sub(r"\1", source)).css_first("math")
+        if math is None:
+            return ""
         is_displayed = math.attributes.get("display") == "block"
         tex = _authors_tex(math) or _convert(math, 0)
     else:

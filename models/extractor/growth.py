@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lpdata.models.extractor.ancestry import Nodes, Values, sum_of_descendants
 from lpdata.models.extractor.blocks import HEADING, HINTS, ITEM, LINKED, ROW, TAG, Table
-from lpdata.models.extractor.markup import COLON, SEMICOLON, STOP, step
+from lpdata.models.extractor.markup import COLON, SEMICOLON, STOP, peek, step
 from lpdata.models.extractor.roles import ASIDE, CAPTION, COMMENTS, DIALOG, FURNITURE, MARGINAL, REFERENCES, Roles
 from lpdata.models.extractor.seeds import Mask
 from lpdata.models.extractor.tags import by_tag
@@ -63,7 +63,7 @@ class View(NamedTuple):
 class _Body(NamedTuple):
     first: int  # seed
     last: int
-    is_dense: bool  # one text, rather than a collection of posts or products
+    is_dense: bool  # it is one text, whose boxes belong to it
     is_document: bool  # also long, with few links
     is_inside: Mask  # for each element
     is_boxed: Mask  # it stands in a box of its own, without any seed
@@ -72,7 +72,8 @@ class _Body(NamedTuple):
 
 
 @kernel
-def grow(view: View, chosen: Mask, headline: int, is_collection: bool) -> None:
+def grow(view: View, chosen: Mask, headline: int, has_foreign_boxes: bool) -> None:
+    """Adds to `chosen`. The boxes between the paragraphs of a forum, a shop or a news site are seldom text."""
     is_open = view.roles & _SHUT_OUT == 0
     furniture = (view.sizes * (view.roles & FURNITURE != 0)).sum()
     size = (view.sizes * is_open).sum()
@@ -86,14 +87,14 @@ def grow(view: View, chosen: Mask, headline: int, is_collection: bool) -> None:
         is_text |= site < _NO_SITE
         chosen |= is_open & is_text
     elif chosen.any():
-        body = _find_body(view, chosen, is_open, headline, is_collection)
+        body = _find_body(view, chosen, is_open, headline, has_foreign_boxes)
         is_candidate = is_open & body.is_inside[view.holders]
         is_candidate[: min(body.first, headline) if headline >= 0 else body.first] = False
         _fill(view, body, chosen, is_candidate)
 
 
 @kernel
-def _find_body(view: View, chosen: Mask, is_open: Mask, headline: int, is_collection: bool) -> _Body:
+def _find_body(view: View, chosen: Mask, is_open: Mask, headline: int, has_foreign_boxes: bool) -> _Body:
     parents = view.parents
     seeds = sum_of_descendants(parents, view.holders, view.sizes * chosen)
     sizes = sum_of_descendants(parents, view.holders, view.sizes * (is_open | chosen))
@@ -119,7 +120,7 @@ def _find_body(view: View, chosen: Mask, is_open: Mask, headline: int, is_collec
             is_solid[element] = is_solid[parent]
             is_in_list[element] = is_in_list[parent]
     within = np.flatnonzero(chosen & is_inside[view.holders])
-    is_dense = seeds[root] > _DENSE * sizes[root] and not is_collection
+    is_dense = seeds[root] > _DENSE * sizes[root] and not has_foreign_boxes
     is_long = sizes[root] > _LEAST_DOCUMENT and links[root] < _MOST_LINKS_IN_DOCUMENT * sizes[root]
     is_document = is_dense and is_long
     return _Body(within[0], within[-1], is_dense, is_document, is_inside, is_boxed, is_solid, is_in_list)
@@ -165,7 +166,7 @@ def _bar_inside(view: View, body: _Body, block: int) -> float:
     is_embedded = is_plain and body.is_solid[view.holders[block]]
     if _is_link(view, block):
         return _IF_POSSIBLE if is_embedded or body.is_document else _NEVER
-    if is_embedded or (is_plain and body.is_document) or (view.facts[block, ROW] and body.is_dense):
+    if is_embedded or (is_plain and body.is_document) or view.facts[block, ROW]:
         return _ALWAYS
     if body.is_document:
         return _UNLESS_RULED_OUT
@@ -218,7 +219,6 @@ def _ending(view: View, block: int) -> int:
 
 @step
 def _has_figure_label(view: View, block: int) -> bool:
-    opening = 0
-    for at in range(view.offsets[block], min(view.offsets[block] + 3, len(view.text))):
-        opening = opening << 8 | np.int64(view.text[at])
+    start = view.offsets[block]
+    opening = peek(view.text, start) << 16 | peek(view.text, start + 1) << 8 | peek(view.text, start + 2)
     return opening in _FIGURE_LABELS

@@ -36,7 +36,8 @@ def _words(texts: list[str]) -> tuple[list[int], NDArray[np.int64]]:
 
 def _tile(words: list[int], gold: list[int]) -> NDArray[np.bool_]:
     """Match common runs, longest first, and each word of `gold` once: a teaser is not the paragraph that it quotes."""
-    taken, spent = np.zeros(len(words), np.bool_), np.zeros(len(gold), np.bool_)
+    taken = np.zeros(len(words), np.bool_)
+    spent = np.zeros(len(gold), np.bool_)
     for length, start, place in sorted(_common_runs(words, gold), key=lambda run: -run[0]):
         free = ~(taken[start : start + length] | spent[place : place + length])
         if free.sum() >= min(length, 2):

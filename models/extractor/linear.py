@@ -50,7 +50,9 @@ def as_sparse_matrix(tokens: Tokens) -> csr_array:
 
 def _join_trees(examples: Sequence[Example]) -> tuple[Nodes, Nodes]:
     """The parents in one tree, whose new root holds all the pages, and the node at which each block's path ends."""
-    parents, blocks, start = [np.zeros(1)], [], 1
+    parents = [np.zeros(1)]
+    blocks = []
+    start = 1
     for example in examples:
         own = example.evidence.tokens.parents
         parents.append(np.r_[0, own[1:] + start])
@@ -62,7 +64,8 @@ def _join_trees(examples: Sequence[Example]) -> tuple[Nodes, Nodes]:
 def _widespread_tokens(examples: Sequence[Example]) -> NDArray[np.intp]:
     """A token that few sites use says nothing about the next site."""
     sites = np.unique([example.site for example in examples], return_inverse=True)[1]
-    counts, last_site = np.zeros(BUCKETS, np.int32), np.full(BUCKETS, -1)
+    counts = np.zeros(BUCKETS, np.int32)
+    last_site = np.full(BUCKETS, -1)
     for page in np.argsort(sites):
         ids = examples[page].evidence.tokens.ids
         counts[ids[last_site[ids] != sites[page]]] += 1

@@ -87,7 +87,7 @@ def look_up(table: NameTable, key: int) -> int:
     slot = key % TABLE_SIZE
     while table[slot, 0] and table[slot, 0] != key:
         slot = (slot + 1) % TABLE_SIZE
-    return table[slot, 1]  # type: ignore[no-any-return]
+    return table[slot, 1]
 
 
 @step

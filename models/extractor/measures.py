@@ -21,7 +21,8 @@ from lpdata.models.support.text import (
     read_character,
 )
 
-H1, H3 = 0, 2  # their places in `_HOLDERS`
+H1 = 0  # their places in `_HOLDERS`
+H3 = 2
 # Both run from the least to the most like prose. `*` stands for all that is not listed.
 _HOLDERS = (
     "h1",
@@ -41,7 +42,8 @@ _HOLDERS = (
 _ENDINGS = "…]>»›→", "*", ":：", ")", "?？!！", "\"”’'」", ".。।؟"
 
 _STOP, _COMMA, _ELLIPSIS = map(ord, ".,…")
-_IN_TITLE, _IN_DESCRIPTION = 1, 2
+_IN_TITLE = 1
+_IN_DESCRIPTION = 2
 _SUMMARY_SLOTS = 8192
 
 
@@ -72,7 +74,8 @@ def measure(page: Page, ending_ranks: Bytes) -> Rows:
 @kernel
 def _measure_markup(rows: Rows, offsets: Offsets, facts: Table, elements: Table) -> None:
     for block in range(len(rows)):
-        row, size = rows[block], offsets[block + 1] - offsets[block]
+        row = rows[block]
+        size = offsets[block + 1] - offsets[block]
         row.linked = facts[block, LINKED] / size
         row.stressed = facts[block, STRESSED] / size
         row.breaks = facts[block, BREAKS]
@@ -84,7 +87,8 @@ def _measure_markup(rows: Rows, offsets: Offsets, facts: Table, elements: Table)
 @kernel
 def _measure_characters(rows: Rows, data: Bytes, offsets: Offsets, ending_ranks: Bytes) -> None:
     for block in range(len(rows)):
-        row, text = rows[block], data[offsets[block] : offsets[block + 1] - 1]
+        row = rows[block]
+        text = data[offsets[block] : offsets[block + 1] - 1]
         characters = stops = commas = last = 0
         for at in range(len(text)):
             starts_character = text[at] & 0xC0 != 0x80
@@ -92,7 +96,9 @@ def _measure_characters(rows: Rows, data: Bytes, offsets: Offsets, ending_ranks:
             last = max(last, at * starts_character)
             stops += text[at] == _STOP
             commas += text[at] == _COMMA
-        row.length, row.stops, row.commas = (characters + len(text)) / 2, stops, commas
+        row.length = (characters + len(text)) / 2
+        row.stops = stops
+        row.commas = commas
         ending, _ = read_character(text, last)
         if ending == _STOP and last and text[last - 1] == _STOP:
             ending = _ELLIPSIS
@@ -107,7 +113,8 @@ def _measure_words(rows: Rows, words: Hashes, classes: Bytes, offsets: Offsets, 
         summarised[slot_of(summary[word], _SUMMARY_SLOTS)] |= _IN_TITLE if word < title else _IN_DESCRIPTION
     texts = np.empty(len(rows), np.uint64)
     for block in range(len(rows)):
-        row, count = rows[block], max(offsets[block + 1] - offsets[block], 1)
+        row = rows[block]
+        count = max(offsets[block + 1] - offsets[block], 1)
         capitals = numbers = titled = described = 0
         text = NO_WORD
         for word in range(offsets[block], offsets[block + 1]):
@@ -118,8 +125,10 @@ def _measure_words(rows: Rows, words: Hashes, classes: Bytes, offsets: Offsets, 
             described += found & _IN_DESCRIPTION != 0
             if words[word] != NO_WORD:
                 text = extend_hash(text, words[word])
-        row.capitals, row.numbers = capitals / count, numbers / count
-        row.title, row.described = min(titled, title) / max(count, title), described / (count + 3)
+        row.capitals = capitals / count
+        row.numbers = numbers / count
+        row.title = min(titled, title) / max(count, title)
+        row.described = described / (count + 3)
         texts[block] = text
     originals = first_equal(texts)
     for block in range(len(rows)):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from html import unescape
 from itertools import chain
+from typing import NamedTuple
 
 Notes = list[tuple[str, bytes]]
 """The name and content of each of a page's meta tags that is listed in `NOTES`, in the page's order."""
@@ -38,6 +39,15 @@ _YEARS = range(1600, 2100)
 _UNSET = datetime(1970, 1, 1, tzinfo=UTC).date()  # what a site prints when its database holds no date
 
 
+class Genres(NamedTuple):
+    """What a page calls itself, in JSON-LD or Open Graph."""
+
+    is_article: bool
+    is_product: bool
+    is_discussion: bool
+    is_news: bool
+
+
 def directives(notes: Notes) -> str:
     """The meta tags that speak to crawlers, as header lines in lower case."""
     return "\n".join(f"{name}: {_text(content).lower()}" for name, content in notes if name in _DIRECTIVES)
@@ -52,11 +62,14 @@ def first_note(notes: Notes, *names: str) -> str:
     return ""
 
 
-def genres(notes: Notes) -> tuple[bool, bool, bool]:
-    """Whether the page calls itself an article, a product and a discussion."""
+def genres(notes: Notes) -> Genres:
     claims = b" ".join(content[:_GENRE_BYTES] for name, content in notes if name in ("json", "og:type"))
-    is_article = b"rticle" in claims or b"BlogPosting" in claims
-    return is_article, b"roduct" in claims, b"DiscussionForum" in claims or b"QAPage" in claims
+    return Genres(
+        is_article=b"rticle" in claims or b"BlogPosting" in claims,
+        is_product=b"roduct" in claims,
+        is_discussion=b"DiscussionForum" in claims or b"QAPage" in claims,
+        is_news=b"NewsArticle" in claims,
+    )
 
 
 def stated_title(notes: Notes) -> str:

@@ -66,9 +66,11 @@ class Extractor:
     def load(cls, folder: Path) -> "Extractor":
         names = tuple(read_description(folder, KIND).get("features", ()))
         if not names or names != features.NAMES[: len(names)]:
-            raise InputError(f"{folder} was fitted on other features; run `lpdata train {KIND}` again")
+            raise InputError(f"The model in {folder} was fitted on other features. Run `lpdata train {KIND}` again.")
         try:
             with np.load(folder / _WEIGHTS_FILE) as saved:
                 return cls(saved["weights"].astype(np.float32), Network(*(saved[name] for name in Network._fields)))
         except (OSError, EOFError, ValueError, BadZipFile) as error:
-            raise InputError(f"{folder / _WEIGHTS_FILE} cannot be read: {error}") from error
+            raise InputError(
+                f"{folder / _WEIGHTS_FILE} cannot be read ({error}). Copy the model again, or train it again."
+            ) from error

@@ -49,7 +49,14 @@ class Network(NamedTuple):
         hidden, biases, outputs, bias = _descend(_initial_layers(rows.shape[1], random), standard, steps)
         weights = hidden / spread[:, None]
         padded = np.pad(weights, [(0, -len(weights) % _STRIDE), (0, 0)])
-        return cls(lows, highs, padded, biases - mean @ weights, outputs / _MEMBERS, bias.mean(keepdims=True))
+        return cls(
+            lows,
+            highs,
+            padded,
+            np.asarray(biases - mean @ weights, np.float32),
+            outputs / _MEMBERS,
+            bias.mean(keepdims=True),
+        )
 
     def predict(self, rows: Matrix) -> Values:
         """The rows may have more features than the network was fitted on."""
@@ -97,7 +104,8 @@ def _slopes(layers: list[Matrix], inputs: Matrix, labels: NDArray[np.bool_]) -> 
 def _squash(rows: Matrix) -> Matrix:
     """About `log2(1 + |x|)` with the sign of x: read as an integer, a float's bits are nearly its logarithm."""
     result = np.empty_like(rows)
-    values, squashed = rows.reshape(-1), result.reshape(-1)
+    values = rows.reshape(-1)
+    squashed = result.reshape(-1)
     for at in range(len(values)):
         bits = np.float32(abs(values[at]) + np.float32(1)).view(np.int32)
         squashed[at] = np.copysign(np.float32(np.int32(bits - _BITS_OF_ONE)) / _BITS_PER_DOUBLING, values[at])
@@ -110,15 +118,22 @@ def _forward(
 ) -> Values:
     """A loop and not BLAS, whose threads do not belong in a forked child."""
     probabilities = np.empty(len(inputs))
-    values, hidden = np.zeros(len(weights), np.float32), np.empty(len(biases), np.float32)
+    values = np.zeros(len(weights), np.float32)
+    hidden = np.empty(len(biases), np.float32)
     for row in range(len(inputs)):
         for feature in range(len(lows)):
             values[feature] = min(max(inputs[row, feature], lows[feature]), highs[feature])
         for unit in range(len(hidden)):
             hidden[unit] = biases[unit]
         for at in range(0, len(weights), _STRIDE):
-            a, b, c, d = values[at], values[at + 1], values[at + 2], values[at + 3]
-            of_a, of_b, of_c, of_d = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+            a = values[at]
+            b = values[at + 1]
+            c = values[at + 2]
+            d = values[at + 3]
+            of_a = weights[at]
+            of_b = weights[at + 1]
+            of_c = weights[at + 2]
+            of_d = weights[at + 3]
             for unit in range(_WIDTH):
                 hidden[unit] += (a * of_a[unit] + b * of_b[unit]) + (c * of_c[unit] + d * of_d[unit])
         odds = bias[0]

@@ -30,7 +30,8 @@ class Outline(NamedTuple):
 def place(page: Page, rows: Rows) -> Outline:
     """Also fills in the features of place."""
     _, facts, elements = page.blocks
-    parents, holders = elements[:, PARENT].copy(), facts[:, HOLDER].copy()
+    parents = elements[:, PARENT].copy()
+    holders = facts[:, HOLDER].copy()
     lengths = rows["length"].astype(np.float64)
     sizes = sum_of_descendants(parents, holders, lengths)
     links = sum_of_descendants(parents, holders, lengths * rows["linked"])
@@ -51,7 +52,8 @@ def _hash_paths(elements: Table, hints: NDArray[np.uint32], hint_offsets: NDArra
     paths = np.zeros(len(elements), np.uint64)
     for element in range(1, len(elements)):
         path = extend_hash(paths[elements[element, PARENT]] ^ NO_WORD, elements[element, TAG])
-        start, end = hint_offsets[elements[element, HINTS]], hint_offsets[elements[element, HINTS] + 1]
+        start = hint_offsets[elements[element, HINTS]]
+        end = hint_offsets[elements[element, HINTS] + 1]
         paths[element] = extend_hash(path, hints[start]) if start < end else path
     return paths
 
@@ -66,7 +68,9 @@ def _find_groups(parents: Nodes, holders: Nodes, sizes: Values, lengths: Values)
     for block in range(len(holders)):
         holder = holders[block]
         near = holder if sizes[holder] > _WIDER * lengths[block] else wider[holder]
-        groups[block, NEAR], groups[block, MIDDLE], groups[block, FAR] = near, wider[near], wider[wider[near]]
+        groups[block, NEAR] = near
+        groups[block, MIDDLE] = wider[near]
+        groups[block, FAR] = wider[wider[near]]
     return groups
 
 
@@ -78,27 +82,33 @@ def _place_in_page(rows: Rows, holders: Nodes, depths: Values) -> None:
         row = rows[block]
         claim = row.title + (row.holder == H1) / 2 + (row.holder <= H3) / 4 - row.linked / 4
         if claim > strongest:
-            headline, start, strongest = block, total, claim
+            headline = block
+            start = total
+            strongest = claim
         total += row.length
     before = 0.0
     for block in range(len(rows)):
         row = rows[block]
-        row.page_size, row.page_blocks, row.depth = total, len(rows), depths[holders[block]]
-        row.position, row.size_from_headline, row.blocks_from_headline = (
-            before / total,
-            before - start,
-            block - headline,
-        )
+        row.page_size = total
+        row.page_blocks = len(rows)
+        row.depth = depths[holders[block]]
+        row.position = before / total
+        row.size_from_headline = before - start
+        row.blocks_from_headline = block - headline
         before += row.length
 
 
 @kernel
 def _place_among_neighbours(rows: Rows, parents: Nodes, holders: Nodes, depths: Values) -> None:
     for block in range(1, len(rows)):
-        row, previous = rows[block], rows[block - 1]
-        row.previous_length, previous.next_length = previous.length, row.length
-        row.previous_linked, previous.next_linked = previous.linked, row.linked
-        row.previous_holder, previous.next_holder = previous.holder, row.holder
+        row = rows[block]
+        previous = rows[block - 1]
+        row.previous_length = previous.length
+        previous.next_length = row.length
+        row.previous_linked = previous.linked
+        previous.next_linked = row.linked
+        row.previous_holder = previous.holder
+        previous.next_holder = row.holder
         common = holders[block]
         while common > holders[block - 1]:
             common = parents[common]
@@ -108,18 +118,30 @@ def _place_among_neighbours(rows: Rows, parents: Nodes, holders: Nodes, depths: 
 @kernel
 def _place_in_groups(rows: Rows, groups: Table, sizes: Values, links: Values, counts: Values, alike: Values) -> None:
     for block in range(len(rows)):
-        row, near, middle, far = rows[block], groups[block, NEAR], groups[block, MIDDLE], groups[block, FAR]
-        row.near_size, row.middle_size, row.far_size = sizes[near], sizes[middle], sizes[far]
-        row.near_length, row.middle_length = sizes[near] / counts[near], sizes[middle] / counts[middle]
-        row.near_linked, row.middle_linked = links[near] / sizes[near], links[middle] / sizes[middle]
-        row.far_linked, row.page_linked = links[far] / sizes[far], links[0] / sizes[0]
-        row.near_alike, row.middle_alike = alike[near], alike[middle]
+        row = rows[block]
+        near = groups[block, NEAR]
+        middle = groups[block, MIDDLE]
+        far = groups[block, FAR]
+        row.near_size = sizes[near]
+        row.middle_size = sizes[middle]
+        row.far_size = sizes[far]
+        row.near_length = sizes[near] / counts[near]
+        row.middle_length = sizes[middle] / counts[middle]
+        row.near_linked = links[near] / sizes[near]
+        row.middle_linked = links[middle] / sizes[middle]
+        row.far_linked = links[far] / sizes[far]
+        row.page_linked = links[0] / sizes[0]
+        row.near_alike = alike[near]
+        row.middle_alike = alike[middle]
 
 
 @kernel
 def _place_among_peers(rows: Rows, groups: Table, styles: Nodes, most: int) -> None:
     """An article's paragraphs share one group, while comments and teasers have a group each."""
-    counts, sizes, changes, last_group = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(most)
+    counts = np.zeros(most)
+    sizes = np.zeros(most)
+    changes = np.zeros(most)
+    last_group = np.zeros(most)
     for block in range(len(rows)):
         style = styles[block]
         counts[style] += 1
@@ -127,5 +149,8 @@ def _place_among_peers(rows: Rows, groups: Table, styles: Nodes, most: int) -> N
         changes[style] += last_group[style] != groups[block, NEAR]
         last_group[style] = groups[block, NEAR]
     for block in range(len(rows)):
-        row, style = rows[block], styles[block]
-        row.peers, row.peer_length, row.peer_groups = counts[style], sizes[style] / counts[style], changes[style]
+        row = rows[block]
+        style = styles[block]
+        row.peers = counts[style]
+        row.peer_length = sizes[style] / counts[style]
+        row.peer_groups = changes[style]

@@ -9,7 +9,7 @@ from lpdata.models.extractor.ancestry import Nodes
 from lpdata.models.extractor.attributes import Hints
 from lpdata.models.extractor.blocks import Blocks, split_blocks
 from lpdata.models.extractor.markup import constant
-from lpdata.models.extractor.metadata import first_note, genres
+from lpdata.models.extractor.metadata import Genres, first_note, genres
 from lpdata.models.extractor.prescan import Slim
 from lpdata.models.extractor.roles import Roles, nearest_looks, own_roles
 from lpdata.models.support.text import Utf8, Words, split_words
@@ -24,7 +24,7 @@ class Page(NamedTuple):
     traits: NDArray[Any]
     roles: Roles  # of each element, without those that it inherits
     looks: Nodes  # of each element: a hash of the nearest class names
-    genres: tuple[bool, bool, bool]  # whether it calls itself an article, a product and a discussion
+    genres: Genres
 
     @classmethod
     def of(cls, slim: Slim) -> "Page":

@@ -6,7 +6,7 @@ REASONS = ("empty", "binary", "too_large", "too_deep", "too_many_attributes", "t
 
 
 class Refusal(Exception):
-    """Its argument is one of `REASONS`."""
+    """A page cannot be read. The argument is one of `REASONS`."""
 
 
 class Limits(NamedTuple):

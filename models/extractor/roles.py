@@ -62,7 +62,7 @@ def own_roles(elements: Table, hints: Hints, hint_offsets: NDArray[np.int32]) ->
         role = _BY_TAG[elements[element, TAG]]
         number = elements[element, HINTS]
         for hint in range(hint_offsets[number], hint_offsets[number + 1]):
-            role |= look_up(_BY_HINT, np.int64(hints[hint]))
+            role |= look_up(_BY_HINT, hints[hint])
         roles[element] = role
     return roles
 

@@ -31,6 +31,8 @@ _NOTE_NUMBERS = re.compile(r"\(?[\d*†‡]{1,4}\)?(?:[,;–−-]? ?\(?[\d*†�
 _BEFORE_NOTE = re.compile(r"""(?:[.,;:!?"”’%가-힣]|[^\W\d_]{4}\)?|\A)\Z""")
 _SIMPLE = re.compile(r"[+−–-]?(?:\d+(?:\.\d+)?|[^\W\d_]+)|\d*[+−–-]")
 _CONTINUES_NUMBER = re.compile(r"[.,]?\d")
+_SPACED_TEN = re.compile(r"(?<![\d.,])10 \Z")
+_WORD = re.compile(r"[^\W\d_]{3}")
 _ELEMENT = re.compile(r"[A-Z][a-z]?(?![a-z])")
 _STRAY_END = re.compile(f"{_END}+(?=[.,]?\\d)")  # of a run that began on an earlier line
 _STRAY_MARKS = {START_RAISED: "^", START_LOWERED: "_", START_GREEK: "", END_RUN: ""}
@@ -117,7 +119,9 @@ def _lowered(run: str, before: str, after: str) -> str:
 def _raised(run: str, before: str, after: str, is_linked: bool) -> str:
     if _PLAIN.fullmatch(run) or (_ORDINAL.fullmatch(run) and before[-1:].isdigit()):
         return run
-    has_no_base = not before[-1:].strip()
+    has_no_base = not before[-1:].strip() and not (_SPACED_TEN.search(before) and not is_linked)
+    if has_no_base and _WORD.search(run):  # it is only set a little higher
+        return run
     if has_no_base and not is_linked and run[0].isdigit() and _ELEMENT.match(after):
         return f"^({run})"  # an isotope
     if is_linked or _is_note(run, before, has_no_base):

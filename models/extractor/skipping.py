@@ -10,7 +10,7 @@ _LONGEST_NAME = max(map(len, NAMES))
 
 @step
 def skip_comment(html: Bytes, at: int) -> int:
-    """Past a comment, a doctype or a processing instruction."""
+    """Returns the end of a comment, a doctype or a processing instruction."""
     return (_find_comment_end(html, at) if _starts_comment(html, at) else find(html, CLOSE, at)) + 1
 
 
@@ -28,7 +28,8 @@ def find_end_tag(html: Bytes, at: int, tag: int) -> int:
             nested |= _is_named(html, at + 1, tag)
         else:
             commented = tag == _SCRIPT and _starts_comment(html, at)
-        start, at = at, find(html, OPEN, at + 1)
+        start = at
+        at = find(html, OPEN, at + 1)
         if commented and _find_comment_end(html[:at], start) < at:
             commented = nested = False
     return at

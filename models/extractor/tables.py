@@ -22,7 +22,8 @@ from lpdata.models.support.text import Bytes, kernel
 _TD, _TH, _TR = tag_ids("td th tr")
 _MOST_TRACKED_COLUMNS = 1024  # a cell further to the right cannot span rows
 _LONGEST_REPEATED = 200  # characters; a longer cell is written once
-_MOST_PLACES_FOR_CELL = 30  # a sparser table is written without its empty places, which could be millions
+_SMALL_GRID = 2000  # places
+_MOST_GROWTH = 20  # a table that would grow more is written without its empty places and repeats
 _PREFIXES = frozenset(("$", "US$", "C$", "A$", "HK$", "€", "£", "¥", "₩", "(", "$(", "($", "$ ("))
 _SUFFIXES = frozenset((")", "%", ")%", "%)", ") %", "% )"))
 _SIGNS = _PREFIXES | _SUFFIXES
@@ -111,7 +112,7 @@ def write_table(rows: Sequence[Sequence[Cell]]) -> list[str]:
         rows = [_rejoin_signs(row, spans, is_first=row is rows[0]) for row in rows]
         spans = {(left, right) for row in rows for _, left, right, _, _ in row}
     columns = _fewest_columns(spans)
-    if len(columns) * len(rows) > _MOST_PLACES_FOR_CELL * sum(map(len, rows)):
+    if _would_blow_up(rows, len(columns)):
         grid = [[cell[0] for cell in row] for row in rows]
     else:
         grid = _fill_grid(rows, columns)
@@ -119,6 +120,19 @@ def write_table(rows: Sequence[Sequence[Cell]]) -> list[str]:
     if len(lines) > 1:
         lines[0] += "\n|" + " --- |" * len(grid[0])
     return lines
+
+
+def _would_blow_up(rows: Sequence[Sequence[Cell]], width: int) -> bool:
+    """Empty places and repeated cells can make a small page's table as large as the square of the page."""
+    if width * len(rows) < _SMALL_GRID:
+        return False
+    own = 0
+    written = width * len(rows)
+    for row in rows:
+        for text, left, right, top, bottom in row:
+            own += len(text) + 1
+            written += len(text) * min(right - left, width) * min(bottom - top, len(rows))
+    return written > _MOST_GROWTH * own
 
 
 def _rejoin_signs(row: Sequence[Cell], taken: set[tuple[int, int]], is_first: bool) -> list[Cell]:

@@ -23,7 +23,11 @@ Weights = NDArray[np.float32]
 
 BUCKETS = 2**19
 
-_MOST_HINTS, _MOST_WORDS, _SHAPES = 16, 12, 6
+_MOST_HINTS = 16
+_MOST_WORDS = 12
+_SHAPES = 6
+_LEAST_LARGE = 0.05  # of the page's text
+_LEAST_WRAPPER = 0.7
 _SHORT_BLOCK = 6  # words
 
 # A token's kind is hashed with its value. `sidebar` means one thing on a small element, another on a page's wrapper.
@@ -77,8 +81,9 @@ def _add_elements(
     at = 0
     for element in range(len(elements)):
         if has_text[element]:
-            share, number = sizes[element] / sizes[0], elements[element, HINTS]
-            kind = _SMALL if share < 0.05 else _LARGE if share < 0.7 else _WRAPPER
+            share = sizes[element] / sizes[0]
+            number = elements[element, HINTS]
+            kind = _SMALL + (share >= _LEAST_LARGE) + (share >= _LEAST_WRAPPER)
             at = _add(ids, at, _TAG_OF + kind, elements[element, TAG])
             for hint in range(hint_offsets[number], min(hint_offsets[number + 1], hint_offsets[number] + _MOST_HINTS)):
                 at = _add(ids, at, kind, hints[hint])
@@ -91,7 +96,8 @@ def _add_elements(
 def _add_wordings(ids: Ids, offsets: Offsets, words: Hashes, word_offsets: Offsets) -> None:
     at = offsets[0]
     for block in range(len(word_offsets) - 1):
-        start, end = word_offsets[block], word_offsets[block + 1]
+        start = word_offsets[block]
+        end = word_offsets[block + 1]
         for word in range(start, min(end, start + _MOST_WORDS)):
             at = _add(ids, at, _IN_LONG if end - start > _SHORT_BLOCK else _IN_SHORT, words[word])
         if end > start:

@@ -49,7 +49,10 @@ def fit(pages: Sequence[Example]) -> tuple[Extractor, list[float]]:
     """The model, and each page's word F1 while its site was held out."""
     sites = len({page.site for page in pages})
     if sites < _LEAST_SITES:
-        raise InputError(f"pages that hold their gold text come from {sites} sites, and training needs {_LEAST_SITES}")
+        raise InputError(
+            f"The pages that hold their gold text come from {sites} sites, and training needs {_LEAST_SITES}. "
+            "Add pages from other sites."
+        )
     bare = [page.bare() for page in pages]
     examples = [*pages, *bare, *(page.trimmed(links) for page, links in zip(bare, cycle(_LINKS_LEFT)))]
     fold_of = folds(pa.table({"text": [example.site for example in examples]}))
@@ -77,5 +80,8 @@ def _held_out_features(examples: Sequence[Example], fold_of: NDArray[np.int64]) 
 def _fit_network(examples: Sequence[Example], rows: Sequence[Matrix]) -> Network:
     labels = np.concatenate([example.labels for example in examples]) > 0.5
     if labels.all():
-        raise InputError("the gold texts leave out almost nothing, so there is no boilerplate to learn from")
+        raise InputError(
+            "The gold texts leave out almost nothing, so there is no boilerplate to learn from. "
+            "Add pages that have menus and footers."
+        )
     return Network.fit(np.concatenate(rows), labels, np.concatenate([example.stakes for example in examples]))

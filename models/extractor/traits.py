@@ -110,6 +110,7 @@ _LIST_PROPERTIES = name_hashes("list-style list-style-type")
 _OFFSETS = name_hashes("left top text-indent margin-left")
 _GAPS = name_hashes("margin-left margin-right padding-left padding-right width min-width")
 _OFF_SCREEN = -900
+_LARGEST_SHIFT = 10  # of an exponent; a larger offset places the text on the page
 _LEAST_BOLD = 600
 
 
@@ -172,6 +173,8 @@ def _declared_flags(name: int, value: Bytes) -> int:
         return UNSIZED if peek(value, 0) == ZERO and not _sign(value) else 0
     if name == _FONT_WEIGHT:
         return BOLD if word == _BOLD or read_integer(value, 0) >= _LEAST_BOLD else 0
+    if name in (_TOP, _BOTTOM) and abs(read_integer(value, 0)) > _LARGEST_SHIFT:
+        return SPACED
     if name in (_VERTICAL_ALIGN, _BOTTOM, _TOP):
         rise = -_sign(value) if name == _TOP else _sign(value)
         if word == _SUPER or rise > 0:

@@ -11,6 +11,9 @@ INLINE = {
     "<b>10</b><sup><i>9</i></sup>/L": "10^9/L",
     "10<sup>6</sup>/100 mL": "10^6/100 mL",
     "10<sup>-</sup><sup>3</sup>": "10^-3",
+    "5 x 10 <sup>9</sup>/L": "5 x 10 ^9/L",
+    "<span style='top:40px'>12</span><span style='top:60px'>34</span>": "12 34",
+    "<span style='vertical-align:1px'>Read this</span>": "Read this",
     "10<sup>3</sup>5": "10^(3)5",
     "kg/m<sup>2</sup> of Ca<sup>2+</sup>": "kg/m^2 of Ca^2+",
     "(1+r)<sup>n-1</sup>": "(1+r)^(n-1)",
@@ -106,6 +109,8 @@ def test_every_figure_stands_under_its_heading(rows, grid):
 def test_spans_cannot_blow_a_table_up():
     header = "<tr>" + "<td>h" * 900
     assert len(markdown_of(f"<table>{header}{'<tr><td>a<td colspan=1000>b' * 900}</table>")) < 100_000
+    hanging = "<tr>" + f"<td rowspan=0>{'a' * 200}" * 20
+    assert len(markdown_of(f"<table>{hanging}{'<tr><td>b' * 900}</table>")) < 100_000
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3)), min_size=1, max_size=3), max_size=4))
