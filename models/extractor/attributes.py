@@ -32,6 +32,7 @@ from lpdata.models.extractor.traits import (
     SHOWN,
     UPPER_ALPHA,
     UPPER_ROMAN,
+    Sheet,
     Traits,
     add_flags,
     font_flags,
@@ -60,7 +61,7 @@ _HASH_MASK = 2**32 - 1
 
 @step
 def read_attributes(
-    html: Bytes, at: int, is_styled: bool, traits: Traits, is_hinted: bool, hints: Hints, count: int
+    html: Bytes, at: int, is_styled: bool, sheet: Sheet, traits: Traits, is_hinted: bool, hints: Hints, count: int
 ) -> tuple[int, int, int, bool, bool]:
     """Fills in `traits` if `is_styled`, and adds to the `count` of `hints` if `is_hinted`.
 
@@ -82,7 +83,7 @@ def read_attributes(
         attributes += 1
         is_linked |= name == _HREF
         if is_styled:
-            _read_trait(name, html[start:end], traits)
+            _read_trait(name, html[start:end], sheet, traits)
         if is_hinted and name in _WORDED:
             count = _hash_words(html, start, min(end, start + _HINTED_BYTES), hints, count)
         elif is_hinted and name in _FLAGS:
@@ -91,9 +92,9 @@ def read_attributes(
 
 
 @step
-def _read_trait(name: int, value: Bytes, traits: Traits) -> None:
+def _read_trait(name: int, value: Bytes, sheet: Sheet, traits: Traits) -> None:
     if name == _CLASS:
-        read_classes(value, traits)
+        read_classes(value, sheet, traits)
     elif name == _STYLE:
         read_style(value, traits)
     elif name == _HREF:

@@ -38,7 +38,7 @@ def as_tex(kind: str, source: str) -> str:
         is_displayed = math.attributes.get("display") == "block"
         tex = _authors_tex(math) or _convert(math, 0)
     else:
-        tex = unescape(_COMMENTED.sub("", source))
+        tex = unescape(_COMMENTED.sub("", source)).strip().strip("$")
     tex = " ".join(_INVISIBLE.sub("", tex).split())
     if not tex:
         return ""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.ancestry import Nodes, Values, sum_of_descendants
-from lpdata.models.extractor.blocks import HEADING, HINTS, ITEM, LINKED, ROW, TAG, Table
+from lpdata.models.extractor.blocks import HEADING, HINTS, ITEM, LINKED, LINKED_IN_PAGE, ROW, TAG, Table
 from lpdata.models.extractor.markup import COLON, SEMICOLON, STOP, peek, step
 from lpdata.models.extractor.roles import ASIDE, CAPTION, COMMENTS, DIALOG, FURNITURE, MARGINAL, REFERENCES, Roles
 from lpdata.models.extractor.seeds import Mask
@@ -33,6 +33,7 @@ _MOST_LINKS_IN_DOCUMENT = 0.15
 _SOLID = 0.5  # the share of an element's text that is seeds
 _DENSE = 0.3
 _MOSTLY_LINKED = 0.6
+_LONGEST_TERM = 30  # bytes; a longer link in a list is the title of another page
 _LEAST_PARAGRAPH = 80  # bytes
 
 # A block needs one of these probabilities to be kept.
@@ -156,8 +157,21 @@ def _fill(view: View, body: _Body, chosen: Mask, is_candidate: Mask) -> None:
         if not (chosen[block] and _is_entry(view, block)):
             is_introduced = chosen[block] and _ending(view, block) == COLON
     for block in range(len(chosen) - 2, -1, -1):
-        if view.facts[block, HEADING] and is_candidate[block] and chosen[block + 1]:
-            chosen[block] |= not _is_link(view, block)
+        if is_candidate[block] and chosen[block + 1]:
+            chosen[block] |= _is_heading(view, block)
+
+
+@step
+def _is_heading(view: View, block: int) -> bool:
+    """The link that opens a panel is its heading. Several such links in a row are a table of contents."""
+    if _leads_within_page(view, block):
+        return block > 0 and not _leads_within_page(view, block - 1) and not _leads_within_page(view, block + 1)
+    return bool(view.facts[block, HEADING] != 0 and not _is_link(view, block))
+
+
+@step
+def _leads_within_page(view: View, block: int) -> bool:
+    return bool(2 * view.facts[block, LINKED_IN_PAGE] > view.sizes[block])
 
 
 @step
@@ -165,6 +179,8 @@ def _bar_inside(view: View, body: _Body, block: int) -> float:
     is_plain = _is_plain(view, body, block)
     is_embedded = is_plain and body.is_solid[view.holders[block]]
     if _is_link(view, block):
+        if is_embedded and view.facts[block, ITEM] and view.sizes[block] <= _LONGEST_TERM:
+            return _ALWAYS
         return _IF_POSSIBLE if is_embedded or body.is_document else _NEVER
     if is_embedded or (is_plain and body.is_document) or view.facts[block, ROW]:
         return _ALWAYS
@@ -176,10 +192,13 @@ def _bar_inside(view: View, body: _Body, block: int) -> float:
 @step
 def _bar_at_edge(view: View, body: _Body, block: int, follows_kept: bool) -> float:
     holder = view.holders[block]
+    is_plain = _is_plain(view, body, block)
+    if is_plain and body.is_solid[holder] and body.is_in_list[holder]:
+        return _ALWAYS
     if _is_link(view, block):
         return _NEVER
-    if _is_plain(view, body, block):
-        if body.is_solid[holder] and (body.is_in_list[holder] or view.facts[block, ROW]):
+    if is_plain:
+        if body.is_solid[holder] and view.facts[block, ROW]:
             return _ALWAYS
         is_substantial = view.sizes[block] > _LEAST_PARAGRAPH or _is_entry(view, block)
         if body.is_document or (body.is_solid[holder] and is_substantial):

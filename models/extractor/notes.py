@@ -23,6 +23,8 @@ TITLE, JSON, MATHML, TEX, DISPLAY_TEX = map(KINDS_OF_NOTE.index, ("title", "json
 _META_NOTES = name_table({name: KINDS_OF_NOTE.index(name) for name in NOTES})
 _NAMING = name_hashes("name property http-equiv itemprop")
 _CONTENTS = name_hashes("content datetime")
+_ALT, _CLASS = name_hashes("alt class")
+_FORMULA_PICTURES = name_hashes("latex tex math ql-img-inline-formula ql-img-displayed-equation")
 _TYPE, _PUBDATE, _MATH, _APPLICATION, _LINKED_DATA = name_hashes("type pubdate math application ld+json")
 
 
@@ -58,6 +60,25 @@ def read_script_type(html: Bytes, at: int) -> int:
                 return DISPLAY_TEX if end - slash > len("/tex; ") else TEX
             is_json = family == _APPLICATION and read_name(html[:end], slash + 1)[0] == _LINKED_DATA
             return JSON if is_json else 0
+
+
+@step
+def read_picture(html: Bytes, at: int) -> tuple[int, int, int]:
+    """As `read_meta`, for a picture of a formula whose `alt` is its TeX."""
+    kind = 0
+    alt_start = 0
+    alt_end = 0
+    while True:
+        name, start, end, at = _next_attribute(html, at)
+        if not name:
+            return kind, alt_start, alt_end
+        if name == _ALT:
+            alt_start = start
+            alt_end = end
+        elif name == _CLASS:
+            if read_name(html[:end], start)[0] not in _FORMULA_PICTURES:
+                return 0, 0, 0
+            kind = TEX
 
 
 @step

@@ -32,7 +32,15 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.metadata import Notes
-from lpdata.models.extractor.notes import FORMULAE, KINDS_OF_NOTE, MATHML, TITLE, read_meta, read_script_type
+from lpdata.models.extractor.notes import (
+    FORMULAE,
+    KINDS_OF_NOTE,
+    MATHML,
+    TITLE,
+    read_meta,
+    read_picture,
+    read_script_type,
+)
 from lpdata.models.extractor.refusal import Limits, Refusal
 from lpdata.models.extractor.skipping import find_end_tag, skip_comment
 from lpdata.models.extractor.tags import (
@@ -49,10 +57,20 @@ from lpdata.models.extractor.tags import (
     by_tag,
     tag_ids,
 )
-from lpdata.models.extractor.traits import CHANGES_TEXT, SPACED, STRUCK, TAG_FLAGS, TRAITS
+from lpdata.models.extractor.traits import (
+    CHANGES_TEXT,
+    HIDDEN,
+    HIDDEN_BY_CLASS,
+    SPACED,
+    STRUCK,
+    TAG_FLAGS,
+    TRAITS,
+    Sheet,
+    read_sheet,
+)
 from lpdata.models.support.text import Bytes, kernel
 
-_A, _BODY, _META, _PRE, _SCRIPT, _STYLE, _TIME, _TITLE = tag_ids("a body meta pre script style time title")
+_A, _BODY, _IMG, _META, _PRE, _SCRIPT, _STYLE, _TIME, _TITLE = tag_ids("a body img meta pre script style time title")
 _NOTE_IN = by_tag({"title": TITLE, "math m:math mml:math": MATHML})
 _COUNTS_WHEN_EMPTY = by_tag({"body br hr li td th tr": True})
 _HINTS = constant(b" h=")
@@ -62,6 +80,8 @@ _FORMULA = 0xFF  # holds a formula's place; valid UTF-8 never has this byte
 _GROWTH = 4  # a stray `<` becomes `&lt;`, and `<s>` becomes `<x h=123456>`
 _MOST_OPEN_INLINE = 128  # of one kind; more were never closed, and are unwrapped
 _TRACKED_TAGS = 62  # the bits of an integer
+_MOST_RULES = 16
+_LONGEST_SHEET = 8192  # bytes; a longer one is a site's theme, not a document's own
 _OPENING_BYTES = 1 << 16
 _REFUSALS = ("", "too_deep", "too_many_attributes", "too_many_tags")
 _TOO_DEEP, _TOO_MANY_ATTRIBUTES, _TOO_MANY_TAGS = range(1, 4)
@@ -97,6 +117,7 @@ class _Output(NamedTuple):
     notes: NDArray[np.int32]  # the kind, start and end of each
     by_tag: NDArray[Any]
     bare: NDArray[Any]
+    sheet: Sheet
 
 
 def prescan(html: bytes | memoryview, limits: Limits) -> Slim:
@@ -129,6 +150,7 @@ def _run(html: bytes | memoryview, limits: Limits) -> tuple[str, Slim]:
         np.empty((most_tags // 2, 3), np.int32),
         np.zeros(len(KINDS), _TAG_STATE),
         np.empty(_TRACKED_TAGS, _BARE_ELEMENT),
+        np.zeros((_MOST_RULES, 2), np.int64),
     )
     refusal, size, elements, noted = _slim(data, limits.max_depth, limits.max_attributes, limits.max_tags, *out)
     notes = [(KINDS_OF_NOTE[kind], bytes(html[start:end])) for kind, start, end in out.notes[:noted].tolist()]
@@ -201,11 +223,18 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
     traits = out.traits[state.elements]
     _clear(traits)
     at, attributes, hint_end, is_linked, is_empty = read_attributes(
-        html, name_end, is_styled, traits, is_hinted, out.hints, out.hint_offsets[state.elements]
+        html, name_end, is_styled, out.sheet, traits, is_hinted, out.hints, out.hint_offsets[state.elements]
     )
     if tag in (_META, _TIME) and not is_closing:
         note, start, end = read_meta(html, name_end)
         _add_note(out, state, note, start, end)
+    if tag == _IMG and not is_closing:
+        note, start, end = read_picture(html, name_end)
+        _add_note(out, state, note, start, end)
+        if note:
+            return at, attributes
+    if is_empty and traits.bits & (HIDDEN | HIDDEN_BY_CLASS):  # XHTML's `<div hidden/>` must not hide the page
+        return at, attributes
     if kind & PICTURE and state.written != state.line_start:
         _put_blank(out, state)
     if kind & SKIPPED:
@@ -216,7 +245,8 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
     if kind & STYLED:
         if not is_closing and (not TAG_FLAGS[tag] & STRUCK or _next_end(html, tag, at, out) < len(html)):
             traits.bits |= TAG_FLAGS[tag]  # an `<S>` that never closes marks a column in an old filing
-        if _is_anonymous(out.by_tag[tag], is_closing, traits.bits):
+        is_label = traits.look != 0 and state.written == state.line_start  # such as a clause's number
+        if _is_anonymous(out.by_tag[tag], is_closing, is_label or traits.bits & CHANGES_TEXT != 0):
             _write_tag(_ANONYMOUS[2:], 0, is_closing, True, hint_end, out, state)
             return at, attributes
     if not kind & UNWRAPPED:
@@ -231,11 +261,10 @@ def _skip(html: Bytes, tag: int, name: int, name_end: int, at: int, out: _Output
     end = _next_end(html, tag, at, out)
     if end == len(html):
         return end if tag in (_SCRIPT, _STYLE) else at
+    if tag == _STYLE and end - at < _LONGEST_SHEET:
+        read_sheet(html[at:end], out.sheet, out.traits[state.elements])
     note = read_script_type(html, name_end) if tag == _SCRIPT else _NOTE_IN[tag]
     _add_note(out, state, note, name - 1 if note == MATHML else at, end)
-    if note >= MATHML:
-        state.written = put(out.slim, state.written, _FORMULA)
-        state.bare = 0
     return end
 
 
@@ -248,13 +277,12 @@ def _next_end(html: Bytes, tag: int, at: int, out: _Output) -> int:
 
 
 @step
-def _is_anonymous(tags: Any, is_closing: bool, flags: int) -> bool:
+def _is_anonymous(tags: Any, is_closing: bool, is_anonymous: bool) -> bool:
     """Whether this tag, or the start tag that it closes, changes how the text reads."""
     if is_closing:
         was_anonymous = tags.anonymous & 1 != 0
         tags.anonymous >>= 1
         return bool(was_anonymous)
-    is_anonymous = flags & CHANGES_TEXT != 0
     tags.anonymous = (tags.anonymous << 1 | is_anonymous) & (1 << _TRACKED_TAGS) - 1
     return is_anonymous
 
@@ -327,6 +355,9 @@ def _add_note(out: _Output, state: Any, kind: int, start: int, end: int) -> None
         out.notes[state.notes, 1] = start
         out.notes[state.notes, 2] = end
         state.notes += 1
+    if kind >= MATHML:
+        state.written = put(out.slim, state.written, _FORMULA)
+        state.bare = 0
 
 
 @step

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lpdata.models.extractor.markup import (
     BLANK,
@@ -32,6 +33,7 @@ from lpdata.models.extractor.tags import (
 )
 from lpdata.models.support.text import Bytes
 
+Sheet = NDArray[np.int64]  # the number of rules in its first cell, and then a row for each: a class and its flags
 Traits = Any  # a record of `TRAITS`
 TRAITS = record_type(
     bits=np.int32,
@@ -54,18 +56,23 @@ IN_PAGE = 512  # a link to a place in the same page
 NUMBERED = 1024  # `number` is set
 REVERSED = 2048
 UNSIZED = 4096  # its font has no size, which a block's children often undo
-MARKER_SHIFT = 13  # the bits from here on hold a list's kind of marker, or 0 if it names none
+SMALL = 1 << 13
+AT_TOP = 1 << 14  # of the line, where filings set their small exponents
+FLAT = 1 << 15  # it has no height
+MARKER_SHIFT = 16  # the bits from here on hold a list's kind of marker, or 0 if it names none
 NO_MARKER, BULLET, DECIMAL, LOWER_ALPHA, UPPER_ALPHA, LOWER_ROMAN, UPPER_ROMAN, HANGUL, JAMO = range(1, 10)
 CHANGES_TEXT = HIDDEN | HIDDEN_BY_CLASS | STRUCK | RAISED | LOWERED | GREEK | SPACED | UNSIZED
+
+_FROM_SHEETS = STRUCK | RAISED | LOWERED | GREEK | -1 << MARKER_SHIFT
 
 TAG_FLAGS = by_tag({"dialog rp rt": HIDDEN, "del s strike": STRUCK, "sup": RAISED, "sub": LOWERED, "b strong": BOLD})
 
 _MARKERS = {
     "disc circle square": BULLET,
     "decimal decimal-leading-zero": DECIMAL,
-    "lower-alpha lower-latin loweralpha": LOWER_ALPHA,
+    "lower-alpha lower-latin loweralpha alpha": LOWER_ALPHA,
     "upper-alpha upper-latin upperalpha": UPPER_ALPHA,
-    "lower-roman lowerroman": LOWER_ROMAN,
+    "lower-roman lowerroman roman": LOWER_ROMAN,
     "upper-roman upperroman": UPPER_ROMAN,
     "hangul": HANGUL,
     "hangul-consonant": JAMO,
@@ -83,7 +90,10 @@ _CLASS_FLAGS = name_table(
         "d-md-none d-lg-none d-xl-none d-sm-none sm:hidden md:hidden lg:hidden xl:hidden hidden-lg hidden-md-up "
         "visible-xs visible-xs-block visible-xs-inline visible-phone show-for-small-only hide-for-medium "
         "mobile-only only-mobile hide-on-desktop hide-desktop hidden-desktop is-hidden-desktop "
-        "elementor-hidden-desktop mw-editsection": HIDDEN,
+        "elementor-hidden-desktop mo_only mo-only m_only mobile_only only_mo only_mobile": HIDDEN,
+        # These hold the name of an icon, or a link for editors.
+        "material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded "
+        "mw-editsection": HIDDEN,
         "hidden hide d-none is-hidden u-hidden display-none": HIDDEN_BY_CLASS,
         " ".join(
             f"d-{size}-{display} {size}:{display}"
@@ -109,22 +119,61 @@ _DECORATIONS = name_hashes("text-decoration text-decoration-line")
 _LIST_PROPERTIES = name_hashes("list-style list-style-type")
 _OFFSETS = name_hashes("left top text-indent margin-left")
 _GAPS = name_hashes("margin-left margin-right padding-left padding-right width min-width")
+_HEIGHT = name_hash("height")
+_TOPS = name_hashes("top text-top")
+_SMALL_SIZES = name_hashes("smaller x-small xx-small")
+_PERCENT, _OPEN_BRACE, _CLOSE_BRACE, _AT_RULE = b"%{}@"
+_LEAST_FULL_PERCENTAGE = 90
+_LARGEST_SMALL_POINTS = 7
 _OFF_SCREEN = -900
 _LARGEST_SHIFT = 10  # of an exponent; a larger offset places the text on the page
 _LEAST_BOLD = 600
 
 
 @step
-def read_classes(value: Bytes, traits: Traits) -> None:
+def read_classes(value: Bytes, sheet: Sheet, traits: Traits) -> None:
     at = 0
     while at < len(value):
-        name = 0
-        while peek(value, at) > BLANK:
-            name = name * NAME_MULTIPLIER + (peek(value, at) | LOWER_CASE) & NAME_MASK
-            at += 1
+        name, at = _read_class(value, at)
         add_flags(traits, look_up(_CLASS_FLAGS, name))
+        for rule in range(1, sheet[0, 0] + 1):
+            traits.bits |= sheet[rule, 1] * (sheet[rule, 0] == name)
         traits.look ^= name & 0x7FFFFFFF
         at += 1
+
+
+@step
+def _read_class(data: Bytes, at: int) -> tuple[int, int]:
+    name = 0
+    while peek(data, at) > BLANK:
+        name = name * NAME_MULTIPLIER + (peek(data, at) | LOWER_CASE) & NAME_MASK
+        at += 1
+    return name, at
+
+
+@step
+def read_sheet(css: Bytes, sheet: Sheet, scratch: Traits) -> None:
+    """Notes the rules such as `.s4 {vertical-align: super}`, up to the first that depends on the device.
+
+    A script often shows a block that a class hides, so such a class counts only within a line.
+    """
+    end = find(css, _AT_RULE, 0)
+    at = 0
+    while sheet[0, 0] + 1 < len(sheet):
+        start = skip_blanks(css, at)
+        brace = find(css, _OPEN_BRACE, at)
+        if brace >= end:
+            return
+        at = find(css, _CLOSE_BRACE, brace) + 1
+        dot = _read_word(css, start)[1]  # after the tag's name, if there is one
+        name, name_end = _read_class(css[:brace], dot + 1)
+        if peek(css, dot) == STOP and skip_blanks(css, name_end) == brace:
+            scratch.bits = 0
+            read_style(css[brace + 1 : at - 1], scratch)
+            bits = scratch.bits & _FROM_SHEETS | UNSIZED * (scratch.bits & HIDDEN != 0)
+            if bits:
+                sheet[0, 0] += 1
+                sheet[sheet[0, 0]] = name, bits
 
 
 @step
@@ -140,6 +189,10 @@ def read_style(style: Bytes, traits: Traits) -> None:
             value = style[start : end + len("symbol&") if name == _FONT_FAMILY else end]
             add_flags(traits, _declared_flags(name, value))
         at = end + 1
+    if traits.bits & SMALL and traits.bits & AT_TOP:
+        traits.bits |= RAISED
+    if traits.bits & UNSIZED and traits.bits & FLAT:
+        traits.bits |= HIDDEN
 
 
 @step
@@ -170,7 +223,11 @@ def _declared_flags(name: int, value: Bytes) -> int:
     if name in _OFFSETS and read_integer(value, 0) <= _OFF_SCREEN:
         return HIDDEN
     if name == _FONT_SIZE:
-        return UNSIZED if peek(value, 0) == ZERO and not _sign(value) else 0
+        return _size_flags(value, word)
+    if name == _HEIGHT:
+        return FLAT if _is_zero(value) else 0
+    if name == _VERTICAL_ALIGN and word in _TOPS:
+        return AT_TOP
     if name == _FONT_WEIGHT:
         return BOLD if word == _BOLD or read_integer(value, 0) >= _LEAST_BOLD else 0
     if name in (_TOP, _BOTTOM) and abs(read_integer(value, 0)) > _LARGEST_SHIFT:
@@ -185,6 +242,22 @@ def _declared_flags(name: int, value: Bytes) -> int:
     if name in _DECORATIONS or name in _LIST_PROPERTIES:
         return _keyword_flags(value, name in _LIST_PROPERTIES)
     return 0
+
+
+@step
+def _size_flags(size: Bytes, word: int) -> int:
+    if _is_zero(size):
+        return UNSIZED
+    number = read_integer(size, 0)
+    if find(size, _PERCENT, 0) < len(size):
+        return SMALL if number < _LEAST_FULL_PERCENTAGE else 0
+    is_tiny = _sign(size) > 0 and number != 1 and number <= _LARGEST_SMALL_POINTS  # `1em` is not, but `0.7em` is
+    return SMALL if is_tiny or word in _SMALL_SIZES else 0
+
+
+@step
+def _is_zero(length: Bytes) -> bool:
+    return peek(length, 0) == ZERO and not _sign(length)
 
 
 @step
