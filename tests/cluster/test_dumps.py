@@ -45,7 +45,10 @@ def test_any_one_stage_can_be_off(demo_crawl, demo_corpus, tmp_path, stage):
     output = shutil.copytree(demo_corpus, tmp_path / "out")
     succeeded(lpdata("run", demo_crawl, "--output", output, *turned_off(stage)))
     manifest = manifest_of(output)
-    assert {rule for rule in manifest["dropped"] if rule.startswith(f"{stage}/")} <= {"extract/turned_off"}
+    assert {rule for rule in manifest["dropped"] if rule.startswith(f"{stage}/")} <= {
+        "extract/turned_off",
+        "pdf/turned_off",
+    }
     assert manifest["records"] == manifest_of(demo_corpus)["records"]
     assert ("extract" in manifest["reused_passes"]) == (
         stage not in ("url", "pdf", "extract", "language", "optout", "pii")

@@ -49,7 +49,11 @@ def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.seen, server.answer = [], truthful
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        before = set(threading.enumerate())
         yield server
+        for thread in set(threading.enumerate()) - before:  # or a failed command's requests would retry in later tests
+            if thread.name.endswith("(worker)"):
+                thread.join(10)
         server.shutdown()
 
 

@@ -45,8 +45,8 @@ def test_no_java(rows, tmp_path, monkeypatch):
 def test_input_that_is_empty_or_of_no_known_format(tmp_path):
     (tmp_path / "in").mkdir()
     assert "holds no input files" in refusal(run(tmp_path / "in", tmp_path / "out"))
-    (tmp_path / "in/scan.pdf").write_bytes(b"%PDF-1.7\n")
-    assert "scan.pdf" in refusal(run(tmp_path / "in", tmp_path / "out"))
+    (tmp_path / "in/minutes.docx").write_bytes(b"PK\x03\x04")
+    assert "minutes.docx" in refusal(run(tmp_path / "in", tmp_path / "out"))
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_score_works_with_any_one_stage_off(demo_crawl, stage):
     lines = succeeded(lpdata("score", demo_crawl, *turned_off(stage))).stdout.splitlines()
     failed = {rule for line in lines for rule in json.loads(line)["failed"] if rule.startswith(f"{stage}/")}
     assert lines
-    assert failed <= {"extract/turned_off"}
+    assert failed <= {"extract/turned_off", "pdf/turned_off"}
 
 
 def test_score_and_extract_agree_with_run(demo_crawl, demo_corpus):
@@ -44,7 +44,7 @@ def test_score_and_extract_agree_with_run(demo_crawl, demo_corpus):
     for row in corpus_of(demo_corpus):
         assert (pages[row["url"]]["failed"], pages[row["url"]]["language"]) == ([], row["language"])
     for row in ledger_of(demo_corpus):
-        if row["stage"] not in ("read", "lines", "minhash"):
+        if row["stage"] not in ("read", "lines", "minhash", "versions"):
             assert any(rule.startswith(row["stage"]) for rule in pages[row["url"]]["failed"])
     assert all((page["text"] is None) == (page["error"] is not None) for page in pages.values())
     assert all(page["quality_score"] is None for page in pages.values() if page["language"] not in ("en", "ko"))
