@@ -46,6 +46,7 @@ from lpdata.models.extractor.serialised import is_row_of_data, next_tag, skip_co
 from lpdata.models.extractor.tags import BLOCK, INLINE, KINDS, VOID, by_tag, tag_ids
 from lpdata.models.extractor.traits import (
     BOLD,
+    FLEXIBLE,
     GREEK,
     HIDDEN,
     HIDDEN_BY_CLASS,
@@ -274,6 +275,7 @@ def _open(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) ->
         if tag == _A:
             state.in_page = bits & IN_PAGE != 0
             bits |= RAISED * (state.in_page and not state.raised and _is_bare_note_mark(scan, state, at))
+        bits |= SPACED * (scan.traits[parent[HINTS]].bits & FLEXIBLE != 0)
         element[_LOOK] = scan.traits[number].look or parent[_LOOK]
         element[_BITS] = bits | parent[_BITS] & BOLD
         state.between |= GAP * (bits & SPACED != 0)

@@ -29,7 +29,7 @@ _SIMPLE_BASE = re.compile(r".|[\d.,]+|\\?[^\W\d_]+|\(.*\)|\\(?:text|mathrm)\{[^{
 
 
 def as_tex(kind: str, source: str) -> str:
-    """`kind` is one of `notes.FORMULAE`."""
+    """`kind` is `mathml`, `tex` or `display tex`."""
     is_displayed = kind == "display tex"
     if kind == "mathml" or _MATHML.match(source):
         math: Any = LexborHTMLParser(_PREFIX.sub(r"\1", source)).css_first("math")

@@ -165,7 +165,8 @@ def _fill(view: View, body: _Body, chosen: Mask, is_candidate: Mask) -> None:
 def _is_heading(view: View, block: int) -> bool:
     """The link that opens a panel is its heading. Several such links in a row are a table of contents."""
     if _leads_within_page(view, block):
-        return block > 0 and not _leads_within_page(view, block - 1) and not _leads_within_page(view, block + 1)
+        is_alone = block > 0 and not _leads_within_page(view, block - 1) and not _leads_within_page(view, block + 1)
+        return is_alone and not view.facts[block + 1, HEADING]
     return bool(view.facts[block, HEADING] != 0 and not _is_link(view, block))
 
 
@@ -202,7 +203,7 @@ def _bar_at_edge(view: View, body: _Body, block: int, follows_kept: bool) -> flo
             return _ALWAYS
         is_substantial = view.sizes[block] > _LEAST_PARAGRAPH or _is_entry(view, block)
         if body.is_document or (body.is_solid[holder] and is_substantial):
-            return _UNLESS_RULED_OUT
+            return _UNLESS_RULED_OUT if body.is_dense else _IF_PLAUSIBLE
     if block > body.last and body.is_dense and _may_be_text(view, block):
         return _IF_CONCEIVABLE if follows_kept and not body.is_boxed[holder] else _IF_PLAUSIBLE
     return _NEVER

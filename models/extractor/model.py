@@ -6,6 +6,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lpdata.models.extractor import features
 from lpdata.models.extractor.ancestry import Values
@@ -23,6 +24,9 @@ from lpdata.models.support.text import Bytes, kernel
 KIND = "extractor"
 
 _WEIGHTS_FILE = "weights.npz"
+_FURNITURE = features.NAMES.index("furniture")
+_BELIEF = features.NAMES.index("belief")
+_RULED_OUT = 0.02
 
 
 class Evidence:
@@ -46,6 +50,13 @@ def _gather(page: Page, ending_ranks: Bytes) -> tuple[features.Rows, Outline, To
     return rows, outline, find_tokens(page, rows, outline)
 
 
+@kernel
+def _open_questions(rows: features.Matrix) -> NDArray[np.intp]:
+    """The network is spared the furniture that the linear model rules out, unless the page has nothing else."""
+    is_open = (rows[:, _FURNITURE] == 0) | (rows[:, _BELIEF] > _RULED_OUT)
+    return np.flatnonzero(is_open | (not is_open.any()))
+
+
 @dataclass(frozen=True)
 class Extractor:
     weights: Weights
@@ -53,7 +64,12 @@ class Extractor:
 
     def predict(self, page: Page) -> Values:
         """The probability that each block is main text."""
-        return self.network.predict(Evidence(page).features(self.weights)) if len(page.blocks.facts) else np.zeros(0)
+        probabilities = np.zeros(len(page.blocks.facts))
+        if len(probabilities):
+            rows = Evidence(page).features(self.weights)
+            asked = _open_questions(rows)
+            probabilities[asked] = self.network.predict(rows[asked])
+        return probabilities
 
     def main_text(self, page: Page) -> MainText:
         return write_main_text(page, self.predict(page))

@@ -4,6 +4,7 @@ from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
     END,
+    OPEN,
     SLASH,
     look_up,
     peek,
@@ -13,14 +14,19 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.metadata import NOTES
+from lpdata.models.extractor.signs import PICTURED
 from lpdata.models.extractor.tags import name_hashes, name_table
 from lpdata.models.support.text import Bytes
 
-FORMULAE = ("mathml", "tex", "display tex")
-KINDS_OF_NOTE = ("", *NOTES, *FORMULAE)
-TITLE, JSON, MATHML, TEX, DISPLAY_TEX = map(KINDS_OF_NOTE.index, ("title", "json", *FORMULAE))
+SIGNS = ("pictured", "underlined")
+INSERTS = ("mathml", "tex", "display tex", *SIGNS)  # these go back into the page, once Python has rewritten them
+KINDS_OF_NOTE = ("", *NOTES, *INSERTS)
+TITLE, JSON, MATHML, TEX, DISPLAY_TEX, _PICTURED, UNDERLINED = map(KINDS_OF_NOTE.index, ("title", "json", *INSERTS))
 
 _META_NOTES = name_table({name: KINDS_OF_NOTE.index(name) for name in NOTES})
+_SIGN_PICTURES = name_table({" ".join(PICTURED): True})
+_LONGEST_SIGN = max(len(name.encode()) for name in PICTURED)
+_UNDERLINED_SIGNS = name_hashes("&gt; &lt; +")
 _NAMING = name_hashes("name property http-equiv itemprop")
 _CONTENTS = name_hashes("content datetime")
 _ALT, _CLASS = name_hashes("alt class")
@@ -64,7 +70,7 @@ def read_script_type(html: Bytes, at: int) -> int:
 
 @step
 def read_picture(html: Bytes, at: int) -> tuple[int, int, int]:
-    """As `read_meta`, for a picture of a formula whose `alt` is its TeX."""
+    """As `read_meta`, for a picture whose `alt` names a sign, or is the TeX of a formula."""
     kind = 0
     alt_start = 0
     alt_end = 0
@@ -75,10 +81,19 @@ def read_picture(html: Bytes, at: int) -> tuple[int, int, int]:
         if name == _ALT:
             alt_start = start
             alt_end = end
-        elif name == _CLASS:
-            if read_name(html[:end], start)[0] not in _FORMULA_PICTURES:
-                return 0, 0, 0
+            if not kind and end - start <= _LONGEST_SIGN:
+                alt, alt_name_end = read_name(html[:end], start)
+                kind = _PICTURED if alt_name_end == end and look_up(_SIGN_PICTURES, alt) else 0
+        elif name == _CLASS and read_name(html[:end], start)[0] in _FORMULA_PICTURES:
             kind = TEX
+
+
+@step
+def is_underlined_sign(content: Bytes) -> bool:
+    if len(content) == 1 and peek(content, 0) in (OPEN, CLOSE):
+        return True
+    name, end = read_name(content, 0)
+    return end == len(content) and name in _UNDERLINED_SIGNS
 
 
 @step

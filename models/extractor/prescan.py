@@ -33,15 +33,19 @@ from lpdata.models.extractor.markup import (
 )
 from lpdata.models.extractor.metadata import Notes
 from lpdata.models.extractor.notes import (
-    FORMULAE,
+    INSERTS,
     KINDS_OF_NOTE,
     MATHML,
+    SIGNS,
     TITLE,
+    UNDERLINED,
+    is_underlined_sign,
     read_meta,
     read_picture,
     read_script_type,
 )
 from lpdata.models.extractor.refusal import Limits, Refusal
+from lpdata.models.extractor.signs import as_sign
 from lpdata.models.extractor.skipping import find_end_tag, skip_comment
 from lpdata.models.extractor.tags import (
     BLOCK,
@@ -70,13 +74,13 @@ from lpdata.models.extractor.traits import (
 )
 from lpdata.models.support.text import Bytes, kernel
 
-_A, _BODY, _IMG, _META, _PRE, _SCRIPT, _STYLE, _TIME, _TITLE = tag_ids("a body img meta pre script style time title")
+_A, _BODY, _IMG, _META, _PRE, _SCRIPT, _STYLE, _TIME, _U = tag_ids("a body img meta pre script style time u")
 _NOTE_IN = by_tag({"title": TITLE, "math m:math mml:math": MATHML})
 _COUNTS_WHEN_EMPTY = by_tag({"body br hr li td th tr": True})
 _HINTS = constant(b" h=")
 _ESCAPED_OPEN = constant(b"&lt;")
 _ANONYMOUS = constant(b"</x")
-_FORMULA = 0xFF  # holds a formula's place; valid UTF-8 never has this byte
+_PLACEHOLDER = 0xFF  # holds the place of a formula or a sign; valid UTF-8 never has this byte
 _GROWTH = 4  # a stray `<` becomes `&lt;`, and `<s>` becomes `<x h=123456>`
 _MOST_OPEN_INLINE = 128  # of one kind; more were never closed, and are unwrapped
 _TRACKED_TAGS = 62  # the bits of an integer
@@ -125,12 +129,16 @@ def prescan(html: bytes | memoryview, limits: Limits) -> Slim:
     refusal, slim = _run(html, limits)
     if refusal:
         raise Refusal(refusal)
-    formulae = [as_tex(kind, source.decode()) for kind, source in slim.notes if kind in FORMULAE]
-    if not formulae:
+    inserts = [_rewrite(kind, source.decode()) for kind, source in slim.notes if kind in INSERTS]
+    if not inserts:
         return slim
-    parts = slim.html.split(bytes([_FORMULA]))
-    filled = (part + escape(formula).encode() for part, formula in zip(parts, [*formulae, ""], strict=True))
+    parts = slim.html.split(bytes([_PLACEHOLDER]))
+    filled = (part + escape(insert).encode() for part, insert in zip(parts, [*inserts, ""], strict=True))
     return slim._replace(html=b"".join(filled))
+
+
+def _rewrite(kind: str, source: str) -> str:
+    return as_sign(kind, source) if kind in SIGNS else as_tex(kind, source)
 
 
 def opening_notes(payload: bytes | memoryview, limits: Limits) -> Notes:
@@ -233,6 +241,11 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
         _add_note(out, state, note, start, end)
         if note:
             return at, attributes
+    if tag == _U and not is_closing:
+        end = _next_end(html, tag, at, out)
+        if end - at <= len("&gt;") and is_underlined_sign(html[at:end]):
+            _add_note(out, state, UNDERLINED, at, end)
+            return end, attributes
     if is_empty and traits.bits & (HIDDEN | HIDDEN_BY_CLASS):  # XHTML's `<div hidden/>` must not hide the page
         return at, attributes
     if kind & PICTURE and state.written != state.line_start:
@@ -356,7 +369,7 @@ def _add_note(out: _Output, state: Any, kind: int, start: int, end: int) -> None
         out.notes[state.notes, 2] = end
         state.notes += 1
     if kind >= MATHML:
-        state.written = put(out.slim, state.written, _FORMULA)
+        state.written = put(out.slim, state.written, _PLACEHOLDER)
         state.bare = 0
 
 

@@ -45,8 +45,9 @@ _BY_HINT = hint_table(
         "caption credit": MARGINAL | CAPTION,
         "comments-area comment-list commentlist disqus respond bo-vc reader-comments": COMMENTS | BLOG_COMMENTS,
         "comment comments responses cmt reply": COMMENTS,
-        "cookie cookies consent gdpr onetrust cookiebot didomi usercentrics cmplz ccpa dialog alertdialog "
-        "qc-cmp sp-message truste osano termly iubenda layer-agree": DIALOG,
+        "cookie cookies gdpr onetrust cookiebot didomi usercentrics cmplz ccpa dialog alertdialog "
+        "qc-cmp sp-message truste osano termly iubenda layer-agree consent-banner consent-bar consent-box "
+        "consent-manager consent-modal consent-notice consent-overlay consent-popup consent-wrapper": DIALOG,
         "v-info v-nb": DIALOG,  # Gnuboard, on which many Korean sites run, hides these parts' headings
         "footnote footnotes endnote endnotes ftn fn-group": NOTES,
         "forum forums thread topic discussion question answer answers subreddit postbit comtr": THREAD,

@@ -117,6 +117,8 @@ def _lowered(run: str, before: str, after: str) -> str:
 
 
 def _raised(run: str, before: str, after: str, is_linked: bool) -> str:
+    if run == "o" and after[:1] in ("C", "F"):
+        return "°"
     if _PLAIN.fullmatch(run) or (_ORDINAL.fullmatch(run) and before[-1:].isdigit()):
         return run
     has_no_base = not before[-1:].strip() and not (_SPACED_TEN.search(before) and not is_linked)

@@ -59,13 +59,16 @@ UNSIZED = 4096  # its font has no size, which a block's children often undo
 SMALL = 1 << 13
 AT_TOP = 1 << 14  # of the line, where filings set their small exponents
 FLAT = 1 << 15  # it has no height
-MARKER_SHIFT = 16  # the bits from here on hold a list's kind of marker, or 0 if it names none
+FLEXIBLE = 1 << 16  # its children stand apart
+MARKER_SHIFT = 17  # the bits from here on hold a list's kind of marker, or 0 if it names none
 NO_MARKER, BULLET, DECIMAL, LOWER_ALPHA, UPPER_ALPHA, LOWER_ROMAN, UPPER_ROMAN, HANGUL, JAMO = range(1, 10)
 CHANGES_TEXT = HIDDEN | HIDDEN_BY_CLASS | STRUCK | RAISED | LOWERED | GREEK | SPACED | UNSIZED
 
 _FROM_SHEETS = STRUCK | RAISED | LOWERED | GREEK | -1 << MARKER_SHIFT
 
-TAG_FLAGS = by_tag({"dialog rp rt": HIDDEN, "del s strike": STRUCK, "sup": RAISED, "sub": LOWERED, "b strong": BOLD})
+TAG_FLAGS = by_tag(
+    {"dialog rp rt": HIDDEN, "del s strike": STRUCK, "sup": RAISED, "sub": LOWERED, "b strong": BOLD, "time": SPACED}
+)
 
 _MARKERS = {
     "disc circle square": BULLET,
@@ -100,6 +103,7 @@ _CLASS_FLAGS = name_table(
             for size in ("sm", "md", "lg", "xl")
             for display in ("block", "inline", "inline-block", "flex", "inline-flex", "grid", "table", "table-cell")
         ): SHOWN,
+        "flex d-flex": FLEXIBLE,
         "mwe-math-mathml-a11y": SHOWN,
         "line-through strike strikethrough strike-through struck stricken deleted deletion "
         "text-decoration-line-through": STRUCK,
@@ -120,6 +124,7 @@ _LIST_PROPERTIES = name_hashes("list-style list-style-type")
 _OFFSETS = name_hashes("left top text-indent margin-left")
 _GAPS = name_hashes("margin-left margin-right padding-left padding-right width min-width")
 _HEIGHT = name_hash("height")
+_FLEXIBLE_DISPLAYS = name_hashes("flex inline-flex grid")
 _TOPS = name_hashes("top text-top")
 _SMALL_SIZES = name_hashes("smaller x-small xx-small")
 _PERCENT, _OPEN_BRACE, _CLOSE_BRACE, _AT_RULE = b"%{}@"
@@ -217,6 +222,8 @@ def _declared_flags(name: int, value: Bytes) -> int:
     if name == _DISPLAY:
         if word == _NONE:
             return HIDDEN
+        if word in _FLEXIBLE_DISPLAYS:
+            return SPACED | FLEXIBLE
         return 0 if word == _INLINE else SPACED
     if (name == _VISIBILITY and word == _HIDDEN) or (name == _CLIP and word == _RECT):
         return HIDDEN

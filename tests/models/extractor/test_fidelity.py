@@ -54,6 +54,7 @@ KEPT = {
     ),
     "linked terms": ("<ul><li><a href=/g>gilts</a><li><a href=/b>bunds</a></ul>", ["- gilts", "- bunds"]),
     "panel's heading": (f"<div class=top><a href=#c1>Fees</a></div><p>{REMARKS[0]}</p>", ["Fees", REMARKS[0]]),
+    "patient's consent": (f"<div id=informed-consent><p>{REMARKS[0]}</div>", [REMARKS[0]]),
     "short line": ("<h3>Held</h3><p>Repealed.</p>", ["### Held", "Repealed."]),
     "closed panel": (f"<div class=accordion-body style='display:none'><p>{REMARKS[0]}</div>", [REMARKS[0]]),
     "copy for phones": (f"<div class=wide><p>{REMARKS[0]}</div><div class=narrow><p>{REMARKS[0]}</div>", [REMARKS[0]]),
