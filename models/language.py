@@ -2,12 +2,15 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lpdata.models.support.classifier import Classifier, Training
+from lpdata.models.support.classifier import Classifier, Probabilities, Training
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.holdout import folds, label_figures
 from lpdata.models.support.preparation import Preparation
@@ -19,6 +22,13 @@ ENGLISH = "en"
 PREPARATION = Preparation(size=900, windows=5, digits=False)
 TRAINING = Training(dimensions=16, epochs=8, learning_rate=0.8, min_count=40, character_ngrams=(2, 4), buckets=110_000)
 OUTSIDE_PREPARATION = Preparation(size=1200, windows=3, signs=True, pairs=False, digits=False)
+
+SECOND_LOOK = 3000  # A doubtful text is read again, in this many bytes.
+LONGEST_SHORT_WORD = 7
+FEWEST_SHORT_WORDS = 6
+LEAST_SHARE_OF_NAMES = 0.4  # This is a share of the different words.
+CLEAR_LANGUAGE = 0.65
+SENTENCE_END = r"[^\d.][.:](\s|$)|[다요음함]\n"
 
 MIXED_SHARE = 0.3  # of the examples, which get a second copy with borrowed words
 MOST_BORROWED_BY_ENGLISH = 0.25
@@ -38,6 +48,29 @@ def load(path: Path) -> Classifier:
             f"{path} is neither a fastText model nor a folder with exactly one .bin or .ftz file; name one"
         )
     return Classifier.load_file(files[0], OUTSIDE_PREPARATION)
+
+
+def second_look(model: Classifier, texts: pa.Array) -> tuple[pa.StringArray, Probabilities]:
+    """Identify each text by its short words, since names such as those of drugs are long and belong to no language.
+
+    The score is 0 unless names explain the doubt: the text has a sentence, and many long words of no clear language.
+    """
+    excerpts = replace(model.preparation, size=SECOND_LOOK).apply(texts).to_pylist()
+    vocabularies = [dict.fromkeys(excerpt.split()) for excerpt in excerpts]
+    short = [[word for word in words if len(word) <= LONGEST_SHORT_WORD] for words in vocabularies]
+    long = [[word for word in words if len(word) > LONGEST_SHORT_WORD] for words in vocabularies]
+    labels, scores = model.best(_joined(short), UNKNOWN)
+    _, long_scores = model.best(_joined(long), UNKNOWN)
+    short_counts = np.array([len(words) for words in short])
+    long_counts = np.array([len(words) for words in long])
+    has_names = (long_scores < CLEAR_LANGUAGE) & (long_counts >= LEAST_SHARE_OF_NAMES * (short_counts + long_counts))
+    has_stop = pc.match_substring_regex(texts, SENTENCE_END).fill_null(False).to_numpy(zero_copy_only=False)
+    has_sentence = has_stop & (short_counts >= FEWEST_SHORT_WORDS)
+    return labels, scores * (has_names & has_sentence)
+
+
+def _joined(texts: Sequence[list[str]]) -> pa.StringArray:
+    return pa.array([" ".join(words) for words in texts], pa.string())
 
 
 def _fasttext_files(path: Path) -> list[Path]:

@@ -10,12 +10,14 @@ import pyarrow.compute as pc
 from pydantic import Field
 
 from lpdata.models import language
-from lpdata.models.support.classifier import Classifier
+from lpdata.models.support.classifier import Classifier, Probabilities
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.folder import locate
 from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage, at_least
 
 Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]  # it becomes a folder's name
+
+SURE = 0.95  # A second look must reach this score.
 
 
 class LanguageSettings(Settings):
@@ -57,13 +59,26 @@ class Language(Stage[LanguageSettings]):
         return self.settings
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
-        labels, scores = self._model.best(documents["text"], language.UNKNOWN)
-        codes = [self._code(label) for label in labels.to_pylist()]
+        codes, scores = self._identify(documents["text"])
         checks = [
             Check("other_language", np.array([code not in self.settings.keep for code in codes], np.bool_), scores),
             at_least("low_score", scores, self.settings.min_score),
         ]
         return Outcome(checks, {"language": pa.array(codes, pa.string()), "language_score": pa.array(scores)})
+
+    def _identify(self, texts: pa.Array) -> tuple[list[str], Probabilities]:
+        """Only a doubtful text gets a second look, which counts only if it is sure of a kept language."""
+        labels, scores = self._model.best(texts, language.UNKNOWN)
+        codes = [self._code(label) for label in labels.to_pylist()]
+        doubtful = np.flatnonzero(scores < self.settings.min_score)
+        if not len(doubtful):
+            return codes, scores
+        second_labels, second_scores = language.second_look(self._model, texts.take(doubtful))
+        for row, label, score in zip(doubtful, second_labels.to_pylist(), second_scores, strict=True):
+            if self._code(label) in self.settings.keep and score >= max(SURE, scores[row]):
+                codes[row] = self._code(label)
+                scores[row] = score
+        return codes, scores
 
     def _code(self, label: str) -> str:
         return self.settings.aliases.get(label, label)

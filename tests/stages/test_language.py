@@ -44,6 +44,32 @@ def test_identifies(text, code, rules):
     assert (languages(outcome), failures(outcome)) == ([code], rules)
 
 
+DRUGS = (
+    "Amlodipine Atenolol Bisoprolol Candesartan Carvedilol Digoxin Diltiazem Doxazosin Enalapril Eplerenone Felodipine "
+    "Furosemide Indapamide Irbesartan Lisinopril Losartan Metoprolol Nebivolol Ramipril Verapamil Ketoconazole "
+    "Itraconazole Ritonavir Atazanavir Darunavir Efavirenz Nevirapine Phenytoin Primidone Topiramate Rifampicin"
+)
+
+
+@pytest.mark.parametrize("item", ["\n- {} 5 mg", "\n| {} | 10 |", " {},"])
+@pytest.mark.parametrize(
+    ("sentence", "code"),
+    [
+        ("The following medicines may be prescribed without approval from a consultant.", "en"),
+        ("다음 약제는 허가 범위 안에서 급여를 인정한다.", "ko"),
+        ("Die folgenden Arzneimittel dürfen ohne Genehmigung von einem Arzt verordnet werden.", None),
+        ("Los siguientes medicamentos se pueden recetar sin la firma de un especialista.", None),
+        ("De volgende middelen mogen in het ziekenhuis door een arts worden voorgeschreven.", None),
+        ("Obat berikut ini dapat diresepkan tanpa izin dari dokter.", None),
+        ("", None),
+    ],
+)
+def test_a_list_of_drugs_has_the_language_of_its_sentence(sentence, code, item):
+    outcome = build(Language).apply(batch([GERMAN, sentence + "".join(map(item.format, DRUGS.split()))]))
+    kept_as = None if failures(outcome, 1) else languages(outcome)[1]
+    assert kept_as == code
+
+
 def test_languages_are_config():
     outcome = build(Language, keep=["de"]).apply(batch([GERMAN, ENGLISH]))
     assert [failures(outcome, row) for row in range(2)] == [[], ["other_language"]]
