@@ -1,11 +1,13 @@
 """Score what each document is worth, and drop junk and the pages of content farms."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, ClassVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import Field
 
 from lpdata.models.quality.model import Floats, QualityModel
@@ -20,12 +22,15 @@ from lpdata.stages.base import (
     for_language,
     load_models,
 )
+from lpdata.stages.support.body import split_body
 from lpdata.stages.support.farms import FarmSettings, Margins, check_farms
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 # Models from lpdata 0.1 carry no threshold, and were used with these.
 MAX_JUNK_OF_OLD_MODELS = {"default": 0.5, "en": 0.1, "ko": 0.2}
+
+LEAST_SHARE_OF_FIGURES = 0.15  # A table or list is one of figures if this share of its words are numbers.
 
 
 class QualitySettings(Settings):
@@ -67,14 +72,15 @@ class Quality(Stage[QualitySettings]):
             model = self._models.get(language)
             if model is None:
                 continue
-            verdict = model.predict(documents["text"].take(rows))
+            texts = documents["text"].take(rows)
+            verdict = model.predict(texts)
             threshold = self._max_junk(language, model)
             score[rows] = verdict.score
-            junk[rows] = verdict.junk
+            junk[rows] = _junk_without_figures(model, texts, verdict.junk, threshold)
             min_score[rows] = for_language(self.settings.min_score, language)
             max_junk[rows] = threshold
             if model.max_farm is not None:
-                margins.junk[rows] = _margin(verdict.junk, threshold)
+                margins.junk[rows] = _margin(junk[rows], threshold)
                 margins.farm[rows] = _margin(verdict.farm, model.max_farm)
         checks = [
             at_most("max_junk", junk, max_junk),
@@ -89,6 +95,24 @@ class Quality(Stage[QualitySettings]):
         if configured is not None:
             return configured
         return for_language(MAX_JUNK_OF_OLD_MODELS, language) if model.max_junk is None else model.max_junk
+
+
+def _junk_without_figures(model: QualityModel, texts: pa.Array, junk: Floats, threshold: float) -> Floats:
+    """Doses and prices look like spam, so a suspect that is mostly figures is scored again by its prose alone."""
+    suspects = np.flatnonzero(junk > threshold)
+    body, aside, _ = split_body(texts.take(suspects))
+    is_mostly_aside = pc.binary_length(aside).to_numpy() > pc.binary_length(body).to_numpy()
+    rescored = junk.copy()
+    for place in np.flatnonzero(is_mostly_aside):
+        if _share_of_figures(aside[place].as_py()) >= LEAST_SHARE_OF_FIGURES:
+            row = suspects[place]
+            rescored[row] = min(junk[row], model.predict(body.slice(place, 1)).junk[0])
+    return rescored
+
+
+def _share_of_figures(text: str) -> float:
+    words = re.findall(r"\w\S*", text)
+    return sum(word[0].isdigit() for word in words) / max(len(words), 1)
 
 
 def _margin(probabilities: Floats, threshold: float) -> Floats:

@@ -27,6 +27,8 @@ LAYOUT = (
     "duplicate_lines",
     "duplicate_paragraphs",
 )
+# A sentence or two beside a table are too few words for these measures.
+NEED_LENGTH = ("stop_words", "sentences", "top_2gram", "top_3gram", "top_4gram")
 
 LONG_DOCUMENT = 20_000  # With this many characters of prose, the leeway applies twice: a bill may quote a whole act.
 MOST_REPEATED = 0.8  # No leeway takes a threshold past this.
@@ -36,7 +38,7 @@ WORTH_MENDING = 0.2  # A text with a larger share of its characters in repeated 
 def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Measures:
     """Take every measure that a rule can limit, on texts of one language. A measure that does not apply is NaN."""
     stop_words = for_language(settings.stop_words, language)
-    body, aside = split_body(texts)
+    body, aside, is_caption = split_body(texts)
     words = real_words(split_words(body))
     measures = {
         **word_measures(words),
@@ -51,6 +53,8 @@ def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Mea
     is_long = is_prose & (measures["prose"] >= LONG_DOCUMENT)
     for name in LAYOUT:
         measures[name][is_prose] = np.nan
+    for name in NEED_LENGTH:
+        measures[name] = np.where(is_caption, np.nan, measures[name])
     measures["leeway"] = np.select(
         [is_long, is_prose], [settings.repetition_leeway**2, settings.repetition_leeway], 1.0
     )

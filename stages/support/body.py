@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lpdata.models.support.text import (
     ALPHANUMERIC,
@@ -25,41 +26,53 @@ from lpdata.models.support.text import (
 )
 
 # The lengths are in bytes of UTF-8, in which English and Korean say about as much.
-SHORTEST_BODY = 200  # With less than this beside its tables and headings, a text is measured with them.
+SHORTEST_BODY = 200  # With less than this and no sentence beside its tables and headings, a text is measured whole.
+SHORTEST_SENTENCE = 50
 LONGEST_CELL = 150  # A longer cell is a paragraph.
 LONGEST_FIGURE_ROW = 200
 LONGEST_LABEL = 60  # A longer list item is a statement, and does not count as a bullet line.
 SHORTEST_WRAPPED_LINE = 30
+NARROW_COLUMN = 45  # This is the most that the lines of a narrow column hold on average.
+LONGEST_MEAN_SENTENCE = 400
 LONGEST_MARK = 12
 FEWEST_FIGURES = 3
 
 BULLETS = "-*•‣◦⁃∙·●○▪■□▶►ㆍ"
 # A line that ends in a comma, a soft hyphen, or a Korean particle or connective ending has not finished its sentence.
 UNFINISHED_ENDINGS = ",\xad은는을를의에로와과고며서면여데게할된던"
+SENTENCE_ENDINGS = ".:다요음함"
+
+_SENTENCE_ENDINGS = tuple(map(ord, SENTENCE_ENDINGS))
 
 _BULLET = 32  # These bits extend `character_classes`.
 _UNFINISHED = 64
 _MARKUP = 128
 
-_NEWLINE, _GAP, _HASH, _PIPE, _CARET, _BACKSLASH, _UNDERSCORE = b"\n #|^\\_"
+_NEWLINE, _GAP, _HASH, _PIPE, _CARET, _BACKSLASH, _UNDERSCORE, _COLON = b"\n #|^\\_:"
 _OPEN_BRACE, _CLOSE_BRACE, _OPEN_BRACKET, _CLOSE_BRACKET, _CLOSE_PARENTHESIS, _DOT = b"{}[])."
-_SMALL_A, _SMALL_Z = b"az"
+_SMALL_A, _SMALL_M, _SMALL_Z = b"amz"
+_AFTER_MILLI = tuple(b"gclL")
 
 
 class Parts(NamedTuple):
     body: pa.StringArray
-    aside: pa.StringArray  # The headings, the tables' cells and the lists' numbers, which still count as words.
+    aside: pa.StringArray  # The headings, cells, numbers and short items of lists, which still count as words.
+    is_caption: NDArray[np.bool_]  # The body is only a sentence or two, beside a larger table or list.
 
 
 def split_body(texts: pa.Array) -> Parts:
     body_data, body_offsets, aside_data, aside_offsets = _split(*Utf8.of(texts), _classes())
     body = Utf8(body_data, body_offsets).to_arrow()
     aside = Utf8(aside_data, aside_offsets).to_arrow()
-    only_tables = (np.diff(body_offsets) < SHORTEST_BODY) & (np.diff(aside_offsets) > np.diff(body_offsets))
+    mostly_tables = (np.diff(body_offsets) < SHORTEST_BODY) & (np.diff(aside_offsets) > np.diff(body_offsets))
+    is_caption = np.zeros(len(texts), np.bool_)
+    for row in np.flatnonzero(mostly_tables):
+        is_caption[row] = _has_sentence(body_data[body_offsets[row] : body_offsets[row + 1]])
+    only_tables = mostly_tables & ~is_caption
     if not only_tables.any():
-        return Parts(body, aside)
+        return Parts(body, aside, is_caption)
     with_tables = pc.replace_substring_regex(texts.filter(only_tables), r"(?m)^#+ ", "")
-    return Parts(pc.replace_with_mask(body, only_tables, with_tables), pc.if_else(only_tables, "", aside))
+    return Parts(pc.replace_with_mask(body, only_tables, with_tables), pc.if_else(only_tables, "", aside), is_caption)
 
 
 @cache
@@ -95,6 +108,8 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
     at = in_body = in_aside = 0
     previous = scratch[:0]  # The body's last line, while the next one may continue it.
     after_blank = False
+    introduction = scratch[:0]  # The body's last line, unless it is an item. A list that follows may belong to it.
+    is_column = _is_narrow_column(text)
     while at < len(text):
         at, length, classes = _copy_line(text, at, scratch, class_of)
         line = scratch[:length]
@@ -109,19 +124,20 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
             previous = scratch[:0]
         elif classes & DIGIT and _is_figure_row(line, class_of):
             in_aside = _append_line(aside, in_aside, line)
-        elif marker and line[0] == _HASH:
+        elif (marker and line[0] == _HASH) or _is_short_item(line, marker, introduction, class_of):
             in_aside = _append_line(aside, in_aside, line)
             previous = scratch[:0]
         else:
             if marker:
                 in_aside = _append_line(aside, in_aside, line[: marker - 1])
-            if not marker and _continues(previous, line, class_of):
+            if not marker and _continues(previous, line, is_column, class_of):
                 body[in_body - 1] = _GAP
             elif after_blank and in_body:
                 in_body = _append_line(body, in_body, line[:0])
             start = in_body
             in_body = _append_line(body, in_body, line[marker:])
             previous = body[start : in_body - 1]
+            introduction = previous[:0] if marker else previous
         after_blank = False
     return in_body, in_aside
 
@@ -250,13 +266,73 @@ def _marker_length(line: Bytes, class_of: Bytes) -> int:
 
 
 @kernel
-def _continues(previous: Bytes, line: Bytes, class_of: Bytes) -> bool:
+def _is_short_item(line: Bytes, marker: int, introduction: Bytes, class_of: Bytes) -> bool:
+    """An item follows a sentence. It has a bullet, gives a dose, or has a number and was announced by a colon."""
+    if len(line) > LONGEST_LABEL or not _is_sentence(introduction):
+        return False
+    has_bullet = class_of[read_character(line, 0)[0]] & _BULLET != 0
+    return has_bullet or (marker > 0 and introduction[-1] == _COLON) or _has_dose(line, class_of)
+
+
+@inlined
+def _has_dose(line: Bytes, class_of: Bytes) -> bool:
+    """A dose is a figure in mg, mcg or mL."""
+    for at in range(1, len(line) - 1):
+        if line[at] != _SMALL_M or line[at + 1] not in _AFTER_MILLI:
+            continue
+        figure = at - 2 if line[at - 1] == _GAP else at - 1
+        if figure >= 0 and class_of[line[figure]] == DIGIT:
+            return True
+    return False
+
+
+@kernel
+def _is_sentence(line: Bytes) -> bool:
+    return len(line) >= SHORTEST_SENTENCE and _last_character(line) in _SENTENCE_ENDINGS and line[-2] != _DOT
+
+
+@kernel
+def _has_sentence(body: Bytes) -> bool:
+    start = 0
+    for end in range(len(body)):
+        if body[end] == _NEWLINE:
+            if _is_sentence(body[start:end]):
+                return True
+            start = end + 1
+    return False
+
+
+@kernel
+def _is_narrow_column(text: Bytes) -> bool:
+    """Its lines are short and most begin in lower case, yet it has sentences, which a list of keywords lacks."""
+    lines = 1
+    in_lower_case = sentences = 0
+    for at in range(1, len(text)):
+        before = text[np.uint64(at - 1)]
+        byte = text[np.uint64(at)]
+        lines += (before == _NEWLINE) & (byte != _NEWLINE)
+        in_lower_case += (before == _NEWLINE) & (byte >= _SMALL_A) & (byte <= _SMALL_Z)
+        sentences += (before == _DOT) & (byte <= _GAP)
+    has_sentences = len(text) <= LONGEST_MEAN_SENTENCE * sentences
+    return has_sentences and len(text) <= NARROW_COLUMN * lines and 2 * in_lower_case >= lines
+
+
+@inlined
+def _last_character(line: Bytes) -> int:
+    at = len(line) - 1
+    while line[at] & 0xC0 == 0x80:
+        at -= 1
+    return read_character(line, at)[0]
+
+
+@kernel
+def _continues(previous: Bytes, line: Bytes, is_column: bool, class_of: Bytes) -> bool:
     """Whether the break between two lines falls inside a sentence."""
     if not len(previous) or class_of[read_character(line, 0)[0]] & _BULLET:
         return False
-    last = len(previous) - 1
-    while previous[last] & 0xC0 == 0x80:
-        last -= 1
-    if class_of[read_character(previous, last)[0]] & _UNFINISHED:
+    last = _last_character(previous)
+    if class_of[last] & _UNFINISHED:
         return True
-    return len(previous) >= SHORTEST_WRAPPED_LINE and previous[last] != _DOT and _SMALL_A <= line[0] <= _SMALL_Z
+    if last == _DOT:
+        return False
+    return is_column or (len(previous) >= SHORTEST_WRAPPED_LINE and _SMALL_A <= line[0] <= _SMALL_Z)

@@ -66,6 +66,6 @@ PIECES = [
 def test_no_letter_or_digit_is_lost_and_the_batch_makes_no_difference(texts):
     parts = split_body(pa.array(["before", *texts, "after"], pa.string())[1:-1])
     for row, text in enumerate(texts):
-        found = [part[row].as_py() for part in parts]
+        found = [part[row].as_py() for part in (parts.body, parts.aside)]
         assert Counter(re.findall(r"\w", "".join(found))) == Counter(re.findall(r"\w", text))
-        assert found == [part[0].as_py() for part in split_body(pa.array([text]))]
+        assert found == [part[0].as_py() for part in split_body(pa.array([text]))[:2]]

@@ -136,3 +136,11 @@ def test_a_model_from_0_1_gives_the_scores_and_verdicts_that_it_gave_then(langua
     assert outcome.columns["quality_score"].to_pylist() == pytest.approx([0.9798, 0.0344, 0.1177], abs=1e-3)
     assert outcome.columns["junk_score"].to_pylist() == pytest.approx([0.0005, 0.6775, 0.1145], abs=1e-3)
     assert [len(failures(outcome, row)) for row in range(3)] == dropped
+
+
+def test_a_list_of_doses_is_judged_by_its_prose():
+    drugs = ["Amlodipine", "Atenolol", "Bisoprolol", "Digoxin", "Enalapril", "Furosemide", "Losartan", "Ramipril"]
+    doses = "".join(f"\n- {drug} {dose} mg tablets" for drug in drugs for dose in (5, 10, 20))
+    formulary = "The following medicines may be prescribed without approval from a consultant."
+    outcome = build(Quality).apply(batch([formulary + doses, SPAM + doses]))
+    assert [failures(outcome, row) for row in range(2)] == [[], ["max_junk"]]

@@ -96,6 +96,16 @@ HANJA = (
     "第1條(目的) 이 法은 住居用 建物의 賃貸借에 관하여 民法에 대한 特例를 規定함을 目的으로 한다.\n"
     "第2條(適用範圍) 이 法은 住居用 建物의 全部 또는 一部의 賃貸借에 관하여 이를 適用한다."
 )
+SENTENCE = "These medicines are stocked in all our hospital pharmacies:"
+TWO_SENTENCES = "Sales rose in the third quarter, as the table shows. The loss for the third quarter was smaller."
+KOREAN_SENTENCE = "은행권의 가계대출 금리는 지난달보다 내렸으며 월별 수치는 다음 표와 같다."
+
+
+def broken(text, count):
+    words = text.split()
+    return "\n".join(" ".join(words[start : start + count]) for start in range(0, len(words), count))
+
+
 SPECIALIST = {
     "pipe table": (f"{PROSE}\n\n{TABLE}", "en"),
     "table from a PDF": (PROSE + "\n" + lines("{}      1,204     1,190     3.5%"), "en"),
@@ -109,6 +119,13 @@ SPECIALIST = {
     "narrow column": (textwrap.fill(PROSE.replace(". ", ", ") + " " + STATUTE, 40), "en"),
     "Hanja": (HANJA, "ko"),
     "no full stops": (KOREAN.replace("다. ", "음\n").replace(" : ", " "), "ko"),
+    "two sentences and a table": (f"# Results\n{TWO_SENTENCES}\n{TABLE}", "en"),
+    "a Korean sentence and a table": (f"{KOREAN_SENTENCE}\n{TABLE}", "ko"),
+    "list of names": (f"{SENTENCE}\n" + lines("- {}"), "en"),
+    "numbered list": (f"{SENTENCE}\n" + lines("1. {} oral solution"), "en"),
+    "list of doses": (f"{SENTENCE}\n" + lines("{} 5 mg tablets"), "en"),
+    "Korean list of doses": (f"{KOREAN_SENTENCE}\n" + lines("- {} 경구제 125mg"), "ko"),
+    **{f"{count} words to a line": (broken(f"{PROSE} {STATUTE}", count), "en") for count in (2, 3, 5, 7)},
     "short lines": (textwrap.fill(KOREAN, 14).replace("\n", "\n\n"), "ko"),
 }
 
@@ -125,6 +142,11 @@ def test_the_cells_of_a_table_count_as_words():
 
 def test_a_page_of_figures_alone_is_dropped():
     assert "min_alphabetic_words" in fails(f"# Quotes\n\n{TABLE}")
+
+
+def test_a_list_without_a_sentence_and_a_column_of_keywords_are_dropped():
+    assert "max_bullet_lines" in fails("# Shop\nBest sellers:\n" + lines("- {} 5 mg tablets"))
+    assert "max_short_lines" in fails(f"{SENTENCE}\n" + lines("cheap {} for the home"))
 
 
 def test_the_headings_of_a_page_of_tables_are_not_hashtags():
