@@ -136,7 +136,7 @@ def main(
     trusted: Annotated[Path, typer.Option(help="Test texts, with the columns text, language and source.")],
     work: Annotated[Path, typer.Option(help="Where the corpus and the arms are written.")],
     trusted_sites: Annotated[Path | None, typer.Option(help="The test texts' sites, one on each line.")] = None,
-    draws: Annotated[int, typer.Option(min=2, help="Models trained for each arm.")] = 20,
+    draws: Annotated[int, typer.Option(min=2, help="Models trained for each arm.")] = 100,
 ) -> None:
     texts = read_table([trusted], ["text", "language", "source"])
     arms = make_arms(inputs, trusted, trusted_sites, work.absolute())
