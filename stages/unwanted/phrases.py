@@ -82,13 +82,67 @@ ERROR = _any_of(
     접근_?권한이_?없습니다 (?:서비스|시스템|서버|홈페이지)_?점검_?중입니다 일시적인_?(?:오류|장애)가_?발생""",
 )
 
+# An error page in other words gives several of these signs, and an article seldom more than one.
+MISSING = _any_of(
+    r"""nothing_(?:to_see_)?here nothing_(?:was_)?found dead_end went_wrong 404
+    (?:page|article|story|post|content|link|address|url|it)_(?:\S+_){0,7}(?:(?:re)?moved|deleted|renamed|expired|missing|gone|broken|unavailable)
+    (?:page|article|story|post|content|link|address|url|it)_(?:\S+_){0,7}(?:retired|archived|taken_down|mistyped|out_of_date|vanished)
+    (?:no_longer|not|\w+n['’]t)_(?:seem_to_)?(?:exists?|available|here|be_found|find|locate)
+    (?:broken|outdated|dead|old)_(?:link|bookmark)
+    technical_(?:difficulties|problems?)
+    (?:unexpected|an)_error_(?:has_)?occurred (?:for|scheduled|some)_maintenance
+    access_(?:is_)?denied too_many_requests""",
+    """(?:페이지|게시물|게시글|글|기사|주소|링크|콘텐츠|경로)[^.\\n]{0,30}(?:삭제|변경|이동|만료|잘못|비공개|존재하지|사라|없[습어는])
+    찾을_?수_?없 찾지_?못했 (?:오류|에러|문제|장애)가_?발생
+    점검(?:을|이|으로)?_?(?:중|진행|인해) 접속이_?(?:원활하지|지연|차단)""",
+)
+ERROR_SIGNS = (
+    _any_of(
+        r"wh?oops oops uh.oh sorry apologi[sz]e apologies unfortunately inconvenience bear_with_us your_patience",
+        "죄송 불편을_?(?:드|끼) 양해 앗[!,] 이런[!,]",
+    ),
+    _any_of(
+        r"""home_?page (?:front|main|previous|start)_page (?:go|head|going)_(?:back|home) back_(?:to_)?home
+        search_(?:box|bar|form) (?:try|use)_(?:a_|the_|our_|using_the_)?search(?:ing)? site_?map""",
+        "(?:홈|메인|첫|이전)_?(?:페이지|화면)?으?로 검색(?:창|을_?이용|_?기능)",
+    ),
+    _any_of(
+        r"""try_again check_back (?:refresh|reload)(?:ing)?_(?:the|this|your) back_(?:online|shortly|soon)
+        check_(?:that_)?the_(?:web_)?(?:url|address|spelling|link)""",
+        r"다시_?(?:한_?번_?)?(?:시도|확인|접속|이용) 새로_?고침 (?:주소|url)[^.\n]{0,15}확인",
+    ),
+    _any_of(
+        r"""you(?:['’]re|_are|_were)_(?:after|looking_for|seeking|trying_to)
+        you_(?:followed|clicked|typed|entered|requested|wanted|tried_to)""",
+        "(?:요청|입력)하신 찾으시는 찾고_?계신 (?:방문|접속)하시려",
+    ),
+)
+
+# Whoever writes about error pages and paywalls uses these.
+COMMENTARY = _any_of(
+    """visitors users customers consumers publishers webmasters crawlers seo google paywalls? means status_code
+    said regulators? courts? researchers""",
+    "방문자 이용자[들는가] 소비자 언론사 검색_?엔진 페이월 상태_?코드 뜻[이한입] 의미[한합] 밝혔 말했 따르면 법원",
+)
+
 PAYWALL = _any_of(
     r"""(?:subscribe|register|(?:sign|log)_?(?:in|up))_(?:now_|today_|here_)?to_(?:continue_reading|keep_reading|carry_on_reading)
     (?:subscribe|register|(?:sign|log)_?(?:in|up))_(?:now_|today_|here_)?to_(?:read|view|unlock|access)_(?:the|this)
     to_(?:continue|keep)_reading,?_(?:this_\w+,?_)?(?:please_)?(?:subscribe|register|log|sign|you)
     (?:article|story|content|post)_is_(?:\w+_){0,3}(?:for|to)_(?:\w+_){0,2}(?:subscribers|members)
-    already_a_subscriber you(?:_have|['’]ve)_(?:reached|used|read)_(?:your|all)_(?:\w+_){0,4}(?:limit|articles)""",
+    already_a_subscriber you(?:_have|['’]ve)_(?:reached|used|read)_(?:your|all)_(?:\w+_){0,4}(?:limit|articles)
+    already_(?:a_(?:\w+_)?member|subscribed|have_a_subscription)\?\s+(?:please_)?(?:log|sign)_?in
+    (?:subscribe|subscription|member(?:ship)?|upgrade|trial|account|(?:log|sign)_?in)_(?:\w+_){0,5}to_(?:(?:continue|keep|finish)_reading|read_(?:on|the_(?:rest|full|whole)))
+    (?:unlock|(?:continue|keep)_reading)_(?:(?:this|the_full|the_rest_of_this)_(?:article|story|post)_)?(?:with|by|for)_(?:\S+_){0,3}(?:subscri\w+|trial|pass|membership)
+    unlock_(?:this|the_full|the_rest_of_th\w+)_(?:article|story|post|report)
+    (?:this_is_an?|you_are_reading_an?)_(?:premium|(?:subscriber|member)s?.only)_(?:article|story|post)
+    (?:you_have_no|run_out_of|your_last)_free_(?:articles?|stories)
+    you_(?:must|need_to)_(?:be_(?:logged_in|signed_in|a_\w+)|subscribe|log_in|sign_in)_to_(?:read|view|see)""",
     """(?:유료_?회원|구독자|회원)_?전용_?(?:기사|콘텐츠|컨텐츠)
     (?:로그인|구독|결제|가입)(?:_?후|하시면|하고|하셔야)_?(?:기사_?)?(?:전문|전체|계속|나머지)
-    유료_?(?:기사|콘텐츠)입니다 이미_?구독_?중이[시신] (?:로그인|구독)_?후_?(?:이용|열람|보실|읽으실)""",
+    유료_?(?:기사|콘텐츠)입니다 이미_?구독_?중이[시신] (?:로그인|구독)_?후_?(?:이용|열람|보실|읽으실)
+    (?:회원|구독자|멤버십)(?:님|분들?)?(?:에게|께)?만_?(?:[^_]+_)?(?:(?:보|읽으|열람하)실_?수|(?:공개|제공)(?:됩니다|되는_?(?:기사|콘텐츠)))
+    (?:멤버십|프리미엄)_?(?:전용_?)?(?:기사|콘텐츠)입니다
+    무료[^.\\n]{0,20}(?:기사|열람)[^.\\n]{0,15}(?:모두|소진)[^.\\n]{0,8}[셨었]습니다
+    (?:전문|나머지|계속|이어서)[^.\\n]{0,12}(?:보|읽으)시?려면[^.\\n]{0,12}(?:로그인|구독|결제|가입|이용권)""",
 )

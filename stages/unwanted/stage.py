@@ -12,7 +12,17 @@ from pydantic import NonNegativeInt
 
 from lpdata.models.quality.excerpt import excerpts
 from lpdata.stages.base import Check, Outcome, Settings, Stage, at_most
-from lpdata.stages.unwanted.phrases import ADULT, ERROR, GAMBLING, PAYWALL, SERIOUS, Trade
+from lpdata.stages.unwanted.phrases import (
+    ADULT,
+    COMMENTARY,
+    ERROR,
+    ERROR_SIGNS,
+    GAMBLING,
+    MISSING,
+    PAYWALL,
+    SERIOUS,
+    Trade,
+)
 
 Rule = Literal["error_page", "paywall", "adult", "gambling"]
 
@@ -23,10 +33,12 @@ SUBJECT_WEIGHT = 0.5
 SERIOUS_WEIGHT = 2
 SHORTEST_COUNTED = 150  # A shorter text is counted as if it had this many words, so that a few cannot condemn it.
 ERROR_OPENING = 250  # An error page says so within this many characters.
+FEWEST_ERROR_SIGNS = 2  # A page that only hints that something is missing must give this many other signs.
 SERIOUS_WORDS_OF_A_REPORT = 2  # With this many, a text reports an error and is not one.
 
 # A phrase in quotation marks is being written about.
 _QUOTATION = re.compile(r"""["“「][^"“”「」\n]{1,120}["”」]""")
+_SENTENCE_BREAK = re.compile(r"\n|(?<=[.!…]) ")
 
 
 class UnwantedSettings(Settings):
@@ -52,13 +64,13 @@ class Unwanted(Stage[UnwantedSettings]):
     def _stub_checks(self, texts: pa.Array) -> list[Check]:
         short = np.flatnonzero(pc.binary_length(texts).to_numpy() <= self.settings.longest_stub)
         stubs = pc.ascii_lower(texts.take(short))
-        suspects = _matching(stubs, f"{ERROR}|{PAYWALL}")
+        suspects = _matching(stubs, f"{ERROR}|{MISSING}|{PAYWALL}")
         is_error = np.zeros(len(texts), np.bool_)
         is_paywall = np.zeros(len(texts), np.bool_)
         for row, stub in zip(short[suspects], stubs.take(suspects).to_pylist(), strict=True):
             unquoted = _QUOTATION.sub("", stub)
             is_error[row] = _is_error_page(unquoted)
-            is_paywall[row] = _compiled(PAYWALL).search(unquoted) is not None
+            is_paywall[row] = _is_paywall(unquoted)
         return [Check("error_page", is_error), Check("paywall", is_paywall)]
 
     def _trade_checks(self, texts: pa.Array) -> list[Check]:
@@ -73,8 +85,19 @@ class Unwanted(Stage[UnwantedSettings]):
 
 
 def _is_error_page(text: str) -> bool:
-    says_so = _compiled(ERROR).search(text[:ERROR_OPENING]) is not None
-    return says_so and len(_compiled(SERIOUS).findall(text)) < SERIOUS_WORDS_OF_A_REPORT
+    if len(_compiled(f"{SERIOUS}|{COMMENTARY}").findall(text)) >= SERIOUS_WORDS_OF_A_REPORT:
+        return False
+    opening = text[:ERROR_OPENING]
+    if _compiled(ERROR).search(opening):
+        return True
+    signs = sum(_compiled(sign).search(text) is not None for sign in ERROR_SIGNS)
+    return signs >= FEWEST_ERROR_SIGNS and _compiled(MISSING).search(opening) is not None
+
+
+def _is_paywall(text: str) -> bool:
+    """A stub opens like any article, so only the sentence that holds the pitch can show that it is being reported."""
+    sentences = _SENTENCE_BREAK.split(text)
+    return any(_compiled(PAYWALL).search(each) and not _compiled(COMMENTARY).search(each) for each in sentences)
 
 
 def _trade_share(text: str, trade: Trade) -> float:

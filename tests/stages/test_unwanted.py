@@ -15,7 +15,36 @@ CASINO = (
 ADULT = "Busty milf porn videos and horny cam girls, all free. Watch hardcore sex videos and nude pics in HD."
 DMCA = "We respond to notices under the DMCA, and will remove content when the law or a court requires it."
 
+ERROR_PAGES = [
+    "Oops! Nothing here\nIt looks like the article you were after has been removed. Head back to our front page.",
+    "Well, this is awkward. The link you followed may be broken. Go back to the homepage.",
+    "You seem to be lost. That story has moved or no longer exists. Try a search, or check the address.",
+    "Something went wrong on our end. We apologise for the inconvenience. Please try again later.",
+    "Sorry, we couldn’t find what you were looking for. The search box may help.",
+    "We are down for scheduled maintenance and will be back shortly. Thank you for your patience.",
+    "Uh-oh, a dead end. Whatever was here has been taken away. Use the search bar or visit the home page.",
+    "This content is no longer available. Sorry about that. Our site map lists all that we publish.",
+    "앗! 찾으시는 글이 삭제되었거나 주소가 바뀌었어요. 홈으로 돌아가 주세요.",
+    "이용에 불편을 드려 죄송합니다. 처리 중 오류가 발생했습니다. 잠시 후 다시 시도해 주세요.",
+    "더 나은 서비스를 위해 점검을 진행하고 있습니다. 양해 부탁드리며 잠시 뒤 다시 접속해 주십시오.",
+    "입력하신 주소가 잘못되었거나 만료된 링크입니다. 메인 화면으로 이동하시거나 검색창을 이용해 주세요.",
+]
+PITCHES = [
+    "Keep reading with a digital pass. Plans start at $4 a month.",
+    "Already a member? Log in.",
+    "Create a free account to read the rest of this story.",
+    "Start your free trial to continue reading.",
+    "This is a premium article. Unlock this story for $1.",
+    "You have run out of free articles this month.",
+    "You must be logged in to view this content.",
+    "이 글은 유료 구독자에게만 공개됩니다.",
+    "기사 전문을 보시려면 로그인해 주세요.",
+    "이번 달 무료 기사를 모두 읽으셨습니다.",
+    "멤버십 전용 콘텐츠입니다.",
+]
 DROPPED = [
+    *(("error_page", f"# Autumn update\n{page}") for page in ERROR_PAGES),
+    *(("paywall", f"Shares fell on Monday, analysts said, after the insurer…\n{pitch}") for pitch in PITCHES),
     ("error_page", ERROR),
     ("error_page", "503 Service Unavailable. Please try again in a few minutes."),
     ("error_page", "Sorry, we can’t find that page. Try the search box."),
@@ -33,6 +62,15 @@ DROPPED = [
 ]
 KEPT = [
     ARTICLE + PITCH,
+    "A 404 error means that a page has moved. Say sorry to visitors, and link to the home page and a search box.",
+    "The regulator said that telling readers to subscribe to continue reading must not hide the price.",
+    "Many publishers now ask for an account to read the full story, and their paywalls have raised revenue.",
+    "The tablet is no longer available in Britain. Unfortunately, its substitute costs twice as much.",
+    "If the card is declined, it may have expired. Check the date and try again.",
+    "Are you already a member of a pension scheme? Your employer must still enrol you.",
+    "은행 앱에서 오류가 발생해 이용자들이 불편을 겪었다. 은행은 죄송하다며 다시 시도해 달라고 밝혔다.",
+    "언론사들은 기사 전문을 보려면 구독하도록 하는 방식을 늘리고 있다.",
+    "주소가 변경되면 14일 안에 전입신고를 하고, 등기부를 다시 확인해야 합니다.",
     'A server sends "404 Not Found" when it has nothing at an address, and "page not found" is what a browser shows.',
     "Patients who opened the portal met an internal server error, and doctors could not see their records for a day.",
     "The court held that free spins and a welcome bonus at an online casino were unlawful, and the regulator fined it.",
