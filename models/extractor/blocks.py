@@ -92,7 +92,7 @@ _STATE = record_type(
     last=np.int64,  # the element that holds the last text
     row=np.int64,  # the open row of data, or 0
     cells=np.int64,  # so far in that row
-    item=np.int64,  # the list item that awaits its first text, or 0
+    list_item=np.int64,  # the list item that awaits its first text, or 0
     heading=np.int64,
     raised=np.int64,  # how many open elements are
     in_page=np.int64,  # whether the open link leads to the same page
@@ -212,10 +212,10 @@ def _read_text(scan: _Scan, state: Any, at: int) -> int:
         if not state.has_text:
             state.shared = state.current
             facts[HEADING] = state.heading
-            facts[ITEM] = state.item
+            facts[ITEM] = state.list_item
             facts[ROW] = state.row
         state.has_text = True
-        state.item = 0
+        state.list_item = 0
         size = state.written - start
         facts[ELEMENT] = state.shared
         facts[LINKED] += size * (scan.inside[_A] > 0)
@@ -292,7 +292,7 @@ def _open_block(scan: _Scan, state: Any, at: int, tag: int) -> None:
     if _HEADING_LEVELS[tag]:
         state.heading = _HEADING_LEVELS[tag]
     elif tag == _LI and not state.row:
-        state.item = state.current
+        state.list_item = state.current
     elif tag == _TR and not state.row and not scan.inside[_PRE]:
         section = scan.elements[state.current, PARENT]
         table = scan.elements[scan.elements[section, PARENT]]
@@ -330,8 +330,9 @@ def _close(scan: _Scan, state: Any) -> None:
     element = scan.elements[state.current]
     tag = element[TAG]
     bits = element[_BITS]
-    for _ in range((bits & GREEK != 0) + (bits & (RAISED | LOWERED) != 0)):
-        state.written = put(scan.text, state.written, END_RUN)
+    for run in (RAISED | LOWERED, GREEK):
+        if bits & run:
+            state.written = put(scan.text, state.written, END_RUN)
     state.raised -= bits & RAISED != 0
     element[END] = state.written
     state.between |= CLOSED_ELEMENT | NEW_LINK * (tag == _A) | GAP * (bits & SPACED != 0)
@@ -340,7 +341,7 @@ def _close(scan: _Scan, state: Any) -> None:
     if _HEADING_LEVELS[tag]:
         state.heading = 0
     if tag == _LI:
-        state.item = 0
+        state.list_item = 0
     scan.inside[tag] -= 1
     state.current = element[PARENT]
     state.shared = min(state.shared, state.current)

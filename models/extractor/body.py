@@ -141,9 +141,9 @@ def _drop_second_copies(view: View, chosen: Mask) -> None:
     blocks = np.flatnonzero(chosen)
     hashes = np.empty(len(blocks), np.uint64)
     for at, block in enumerate(blocks):
-        state = extend_hash(NO_WORD, view.sizes[block])
+        state = np.uint64(extend_hash(NO_WORD, view.sizes[block]))
         for byte in view.text[view.offsets[block] : view.offsets[block + 1]][:_HASHED_BYTES]:
-            state = extend_hash(state, byte)
+            state = np.uint64(extend_hash(state, byte))
         hashes[at] = state
     originals = first_equal(hashes)
     at = 0

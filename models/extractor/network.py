@@ -49,12 +49,13 @@ class Network(NamedTuple):
         hidden, biases, outputs, bias = _descend(_initial_layers(rows.shape[1], random), standard, steps)
         weights = hidden / spread[:, None]
         padded = np.pad(weights, [(0, -len(weights) % _STRIDE), (0, 0)])
+        output_weights = outputs / np.float32(_MEMBERS)
         return cls(
             lows,
             highs,
             padded,
             np.asarray(biases - mean @ weights, np.float32),
-            outputs / _MEMBERS,
+            output_weights,
             bias.mean(keepdims=True),
         )
 
