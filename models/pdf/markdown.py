@@ -11,8 +11,8 @@ from lpdata.models.pdf.characters import RAISED_RUN, UNKNOWN
 from lpdata.models.pdf.grid import to_grid
 from lpdata.models.pdf.joining import Joiner
 from lpdata.models.pdf.paragraphs import Paragraph
-from lpdata.models.pdf.repeats import first_printings
 from lpdata.models.pdf.rows import Table
+from lpdata.models.support.reprints import first_printings
 
 _HEADING_SIZE = 1.15  # times that of the body
 _LONGEST_HEADING = 200

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
+from lpdata.models.support.reprints import without_reprints
 from lpdata.models.support.text import split_words
 from lpdata.stages.base import Check, Outcome, Stage, at_least, at_most, by_language, for_language
 from lpdata.stages.heuristics.lines import line_measures
 from lpdata.stages.heuristics.repetition import ngram_measures
-from lpdata.stages.heuristics.reprints import without_reprints
 from lpdata.stages.heuristics.settings import HeuristicsSettings, Rule
 from lpdata.stages.heuristics.sums import Measure, Measures
 from lpdata.stages.heuristics.words import count_stop_words, mark_measures, real_words, word_measures

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from lpdata.models.support.reprints import without_reprints
 from lpdata.stages.heuristics import Heuristics
-from lpdata.stages.heuristics.reprints import without_reprints
 from lpdata.stages.heuristics.settings import Rule
 from tests.stage_kit import batch, build, failures
 

@@ -1,4 +1,4 @@
-"""Find the passages that a file prints again straight after themselves.
+"""Find the passages that a document prints again straight after themselves.
 
 Some databases of judgments print the reasons once for each point of appeal, and some forms come in several copies.
 """
@@ -8,15 +8,25 @@ from itertools import accumulate
 
 # Less may be a refrain, or clauses that are meant to be alike.
 _FEWEST_CHARACTERS = 400
-_FEWEST_BLOCKS = 3
 _PROBE = 40  # characters, which are compared before the whole passage is
 
 
-def first_printings(blocks: Sequence[str]) -> list[int]:
-    """Return the positions of the blocks to keep. A copy must match in every character but spaces."""
+def without_reprints(text: str) -> str:
+    """Only a copy that directly follows its original is removed, so no heading loses the text beneath it."""
+    lines = text.split("\n")
+    kept = first_printings([f"{line}\n" for line in lines], fewest_blocks=1)
+    return "\n".join(lines[position] for position in kept)
+
+
+def first_printings(blocks: Sequence[str], fewest_blocks: int = 3) -> list[int]:
+    """Return the positions of the blocks to keep. A copy must match in every character but spaces.
+
+    Tables do not count towards a passage's length, since their rows may well be equal.
+    """
     keys = [block.replace(" ", "") for block in blocks]
     text = "".join(keys)
     starts = list(accumulate(map(len, keys), initial=0))
+    prose_before = list(accumulate((0 if key.startswith("|") else len(key) for key in keys), initial=0))
     boundaries = set(starts)
     last_position: dict[str, int] = {}
     kept = []
@@ -28,7 +38,8 @@ def first_printings(blocks: Sequence[str]) -> list[int]:
         if start < copy_end:
             continue
         end = 2 * start - starts[earlier]
-        is_long = end - start >= _FEWEST_CHARACTERS and position - earlier >= _FEWEST_BLOCKS
+        prose = prose_before[position] - prose_before[earlier]
+        is_long = prose >= _FEWEST_CHARACTERS and position - earlier >= fewest_blocks
         if is_long and end in boundaries and _is_copy(text, starts[earlier], start, end):
             copy_end = end
         else:
