@@ -76,11 +76,12 @@ class Quality(Stage[QualitySettings]):
             verdict = model.predict(texts)
             threshold = self._max_junk(language, model)
             score[rows] = verdict.score
-            junk[rows] = _junk_without_figures(model, texts, verdict.junk, threshold)
+            rescored = _junk_without_figures(model, texts, verdict.junk, threshold)
+            junk[rows] = rescored
             min_score[rows] = for_language(self.settings.min_score, language)
             max_junk[rows] = threshold
             if model.max_farm is not None:
-                margins.junk[rows] = _margin(junk[rows], threshold)
+                margins.junk[rows] = _margin(rescored, threshold)
                 margins.farm[rows] = _margin(verdict.farm, model.max_farm)
         checks = [
             at_most("max_junk", junk, max_junk),
