@@ -101,7 +101,10 @@ class Stage(ABC, Generic[SettingsType]):
         return next((found for found in arguments if isinstance(found, type) and issubclass(found, Settings)), Settings)
 
     def decisive_settings(self) -> Any:
-        """The stage's fingerprint covers these values. Each asset stands in the settings as its checksum."""
+        """The stage's fingerprint covers these values. Each asset stands in the settings as its checksum.
+
+        None says that with these settings the stage has nothing to do.
+        """
         return self.settings.model_dump(mode="json", include=self.depends_on)
 
     def prepare(self, cache: Path) -> SettingsType:

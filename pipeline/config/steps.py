@@ -32,6 +32,7 @@ class Step:
     languages: Sequence[str]
     fingerprint: str  # covers the code, settings and models that decide its outcome
     checksums: Mapping[str, str]  # by the public name of each model or list
+    is_idle: bool
     find_asset: Callable[[str], str] = str
 
     @cached_property
@@ -99,9 +100,10 @@ def fingerprint_of(steps: Iterable[Step], *earlier: object) -> str:
 
 
 def prepare_stages(kinds: Iterable[StageClass], config: Config) -> list[Step]:
-    """A stage that is turned off is left out, unless later ones need a stand-in for it."""
+    """A stage that is turned off or idle is left out, unless later ones need a stand-in for it."""
     chosen = [kind if getattr(config, kind.name).enabled else STAND_INS.get(kind) for kind in kinds]
-    return [_prepare(kind, getattr(config, kind.name), config) for kind in chosen if kind]
+    steps = [_prepare(kind, getattr(config, kind.name), config) for kind in chosen if kind]
+    return [step for step in steps if not step.is_idle]
 
 
 def prepare_removals(kind: StageClass, settings: RemovedSettings, config: Config) -> list[Step]:
@@ -133,4 +135,4 @@ def _prepare(kind: StageClass, settings: Settings, config: Config, code: str | N
     decisive = kind(by_content, languages).decisive_settings()
     fingerprint = assets.fingerprint(kind.__name__, code or module_checksum(kind.__module__), decisive)
     prepared = kind(local, languages).prepare(assets.cache_folder())
-    return Step(kind, prepared, languages, fingerprint, by_public_name)
+    return Step(kind, prepared, languages, fingerprint, by_public_name, is_idle=decisive is None)

@@ -69,9 +69,11 @@ class RegexTokenizer(WordTokenizer):
 
 
 def extraction(warcs: Path, language_model: Path, fast: bool) -> list[PipelineStep]:
-    urls, language = filters.URLFilter(), filters.LanguageFilter(LANGUAGES)
+    urls = filters.URLFilter()
+    language = filters.LanguageFilter(LANGUAGES)
     urls.tldextractor = TLDExtract(suffix_list_urls=(), cache_dir=None)  # its own would download the list
-    language.model.MODEL_URL, language.model.k = str(language_model.resolve()), 1 if fast else -1
+    language.model.MODEL_URL = str(language_model.resolve())
+    language.model.k = 1 if fast else -1
     reader = (FastWarcReader if fast else readers.WarcReader)(str(warcs), glob_pattern="*.warc.gz")
     # With the default of one second, the output would depend on the machine's load.
     extractor = Resiliparse() if fast else extractors.Trafilatura(favour_precision=True, timeout=30)
@@ -112,8 +114,10 @@ def korean_filters(tokenizer: Any, fast: bool) -> list[PipelineStep]:
 
 
 def command(recipe: str, warcs: Path, output: Path, language_model: Path, workers: int) -> None:
-    fast, work = {"fastest": True, "fineweb": False}[recipe], output / "work"
-    hashing, normalising = HashConfig(hash_fc="xxhash" if fast else "sha1"), TextNormConfig()
+    fast = {"fastest": True, "fineweb": False}[recipe]
+    work = output / "work"
+    hashing = HashConfig(hash_fc="xxhash" if fast else "sha1")
+    normalising = TextNormConfig()
     normalising.norm_unicode_diacritics = not fast
     minhash = dedup.MinhashConfig(hash_config=hashing, norm_config=normalising)
 
@@ -133,7 +137,8 @@ def command(recipe: str, warcs: Path, output: Path, language_model: Path, worker
         if not any(Path(kept).glob("*")):
             continue
         load_word_tokenizer.cache_clear()  # or the executor would copy a loaded Kiwi, and crash
-        reader, parquet = readers.JsonlReader(kept), writers.ParquetWriter(f"{output}/{language}")
+        reader = readers.JsonlReader(kept)
+        parquet = writers.ParquetWriter(f"{output}/{language}")
         run(f"{language}-hash", reader, dedup.MinhashDedupSignature(hashes, minhash, tokenizer))
         run(f"{language}-pair", dedup.MinhashDedupBuckets(hashes, pairs, config=minhash), tasks=minhash.num_buckets)
         run(f"{language}-cluster", dedup.MinhashDedupCluster(pairs, copies, minhash), tasks=1)

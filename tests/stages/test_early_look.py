@@ -98,8 +98,7 @@ def test_it_is_off_where_it_cannot_vouch(overrides):
 
 def test_the_fingerprint_changes_only_with_what_it_is_active_for(tmp_path):
     def fingerprint(*overrides):
-        (step,) = prepare_stages([EarlyLook], load_config(overrides=overrides))
-        return step.fingerprint
+        return tuple(step.fingerprint for step in prepare_stages([EarlyLook], load_config(overrides=overrides)))
 
     copy = shutil.copytree(BUNDLED / "domain-en", tmp_path / "copy")
     off = fingerprint()
