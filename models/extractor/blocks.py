@@ -18,6 +18,7 @@ from lpdata.models.extractor.lines import (
     LINK_IN_RUN,
     NEW_LINK,
     OTHER_CLASS,
+    OTHER_NAME,
     OTHER_WEIGHT,
     START_GREEK,
     START_LOWERED,
@@ -42,20 +43,23 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.prescan import Slim
-from lpdata.models.extractor.serialised import is_row_of_data, next_tag, skip_content
+from lpdata.models.extractor.serialised import is_before_formula, is_row_of_data, next_tag, skip_content
 from lpdata.models.extractor.tags import BLOCK, INLINE, KINDS, VOID, by_tag, tag_ids
 from lpdata.models.extractor.traits import (
     BOLD,
+    DRAWN,
     FLEXIBLE,
     GREEK,
     HIDDEN,
     HIDDEN_BY_CLASS,
     IN_PAGE,
     LOWERED,
+    NAMED,
     RAISED,
     SHOWN,
     SPACED,
     STRUCK,
+    STYLED_BY_CLASS,
     TAG_FLAGS,
     UNSIZED,
 )
@@ -64,7 +68,7 @@ from lpdata.models.support.text import Bytes, Offsets, Utf8, kernel
 Table = NDArray[np.int32]
 
 # The columns of `Blocks.elements`. An element's text runs from `START` to `END`, and its blocks from `FIRST_BLOCK` on.
-PARENT, TAG, HINTS, START, END, FIRST_BLOCK, _BITS, _LOOK = range(8)
+PARENT, TAG, HINTS, START, END, FIRST_BLOCK, _BITS, _LOOK, _NAME = range(9)
 # The columns of `Blocks.facts`. `ITEM` is the list item that a block opens and `ROW` the row of data that it is, or 0.
 ELEMENT, HOLDER, LINKED, STRESSED, BREAKS, TAGS_BEFORE, HEADING, ITEM, ROW, LINKED_IN_PAGE = range(10)
 
@@ -148,7 +152,7 @@ def _scan(
     text = np.empty(len(html) + _MOST_BYTES_ADDED * tags, np.uint8)
     offsets = np.zeros(tags, np.int64)
     facts = np.empty((tags, LINKED_IN_PAGE + 1), np.int32)
-    elements = np.empty((tags, _LOOK + 1), np.int32)
+    elements = np.empty((tags, _NAME + 1), np.int32)
     inside = np.zeros(len(KINDS), np.int64)
     facts[0] = 0
     elements[0] = 0
@@ -231,6 +235,7 @@ def _part_runs(scan: _Scan, state: Any, at: int) -> int:
     current = scan.elements[state.current]
     between = state.between if scan.inside[_A] else state.between & ~NEW_LINK
     between |= OTHER_CLASS * (last[_LOOK] != current[_LOOK])
+    between |= OTHER_NAME * (last[_NAME] != current[_NAME])
     between |= OTHER_WEIGHT * ((last[_BITS] ^ current[_BITS]) & BOLD != 0)
     line = scan.text[state.line_start : state.written]
     if len(line) and stand_apart(line, scan.html, at, between):
@@ -242,6 +247,10 @@ def _part_runs(scan: _Scan, state: Any, at: int) -> int:
 def _skip_hidden(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) -> int:
     """Returns the end of the element that starts here if it is hidden, and otherwise `at`."""
     is_inline = KINDS[tag] & INLINE != 0
+    if bits & DRAWN and is_inline:
+        end = next_tag(scan.html, skip_content(scan.html, at)[0])[3]
+        if is_before_formula(scan.html, end):
+            return end
     if bits & SHOWN or not (bits & (HIDDEN | HIDDEN_BY_CLASS) or (bits & UNSIZED and is_inline)):
         return at
     if not is_inline:
@@ -266,6 +275,7 @@ def _open(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) ->
     element[HINTS] = number
     element[FIRST_BLOCK] = state.blocks
     element[_LOOK] = 0
+    element[_NAME] = 0
     state.current = state.elements
     state.elements += 1
     scan.inside[tag] += 1
@@ -276,7 +286,8 @@ def _open(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) ->
             state.in_page = bits & IN_PAGE != 0
             bits |= RAISED * (state.in_page and not state.raised and _is_bare_note_mark(scan, state, at))
         bits |= SPACED * (scan.traits[parent[HINTS]].bits & FLEXIBLE != 0)
-        element[_LOOK] = scan.traits[number].look or parent[_LOOK]
+        element[_LOOK] = scan.traits[number].look if bits & STYLED_BY_CLASS else parent[_LOOK]
+        element[_NAME] = scan.traits[number].look if bits & NAMED else parent[_NAME]
         element[_BITS] = bits | parent[_BITS] & BOLD
         state.between |= GAP * (bits & SPACED != 0)
         if bits & _RUNS:
@@ -301,8 +312,19 @@ def _open_block(scan: _Scan, state: Any, at: int, tag: int) -> None:
             state.row = state.current
             state.cells = 0
     elif tag in (_TD, _TH) and state.row:
-        if state.cells:
-            state.written = copy(scan.text, state.written, _CELL_DIVIDER, 0, len(_CELL_DIVIDER))
+        _open_cell(scan, state)
+
+
+@step
+def _open_cell(scan: _Scan, state: Any) -> None:
+    """The cells of an inner table are divided too, but they stay in the text of the cell that holds it."""
+    row = scan.elements[state.current, PARENT]
+    is_inner = row != state.row
+    follows_text = state.current > row + 1 and state.written > scan.elements[row, START]
+    needs_divider = follows_text if is_inner else state.cells > 0
+    if needs_divider:
+        state.written = copy(scan.text, state.written, _CELL_DIVIDER, 0, len(_CELL_DIVIDER))
+    if not is_inner:
         state.cells += 1
         state.line_start = state.written
 
@@ -358,7 +380,7 @@ def _break(scan: _Scan, state: Any, tag: int) -> None:
     elif state.row or (state.heading and tag == _BR):
         if size > state.line_start and text[size - 1] != BLANK:
             state.written = put(text, size, BLANK)
-        if state.row and tag == _LI:
+        if state.row and (tag == _LI or (tag == _TR and size > state.line_start)):
             state.written = put(text, state.written, ITEM_IN_CELL)
     elif state.has_text:
         facts = scan.facts[state.blocks]

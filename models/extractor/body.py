@@ -22,14 +22,25 @@ from lpdata.models.extractor.blocks import (
     ROW,
     Table,
 )
-from lpdata.models.extractor.growth import View, grow
+from lpdata.models.extractor.commentary import find_commentary
+from lpdata.models.extractor.cues import SOURCES, cues_in
+from lpdata.models.extractor.growth import View, grow, text_of
 from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.headline import NO_HEADLINE
 from lpdata.models.extractor.lines import START_RAISED
 from lpdata.models.extractor.markup import find, is_digit, step
 from lpdata.models.extractor.metadata import Genres
 from lpdata.models.extractor.page import Page
-from lpdata.models.extractor.roles import COMMENTS, DIALOG, FURNITURE, NOTES, REFERENCES, Roles, inherit_roles
+from lpdata.models.extractor.roles import (
+    COMMENTS,
+    DIALOG,
+    FURNITURE,
+    JOURNAL_REFERENCES,
+    NOTES,
+    REFERENCES,
+    Roles,
+    inherit_roles,
+)
 from lpdata.models.extractor.seeds import Mask, choose_seeds, is_forum
 from lpdata.models.support.text import NO_WORD, Bytes, Offsets, extend_hash, kernel
 
@@ -69,16 +80,21 @@ def _choose(
     links = (facts[:, LINKED] - facts[:, LINKED_IN_PAGE]).astype(np.float64)
     likely = sum_of_descendants(parents, deepest, sizes * probabilities)
     roles = inherit_roles(own_roles, parents, likely, holders[headline] if headline != NO_HEADLINE else 0)[deepest]
+    probabilities = probabilities.copy()
+    view = View(text, offsets, facts, elements, traits, parents, holders, sizes, links, roles, probabilities)
+    for block in np.flatnonzero(find_commentary(view)):
+        roles[block] &= ~COMMENTS
+        probabilities[block] = 1
     is_discussion = genres.is_discussion
     if not (is_discussion or genres.is_news):
         is_discussion = is_forum(probabilities, sizes, roles, looks[holders], facts[:, HEADING] != 0)
     if is_discussion:
         roles &= ~COMMENTS
     chosen = choose_seeds(probabilities, sizes, roles)
-    view = View(text, offsets, facts, elements, traits, parents, holders, sizes, links, roles, probabilities)
     is_shop = genres.is_product and not genres.is_article
     grow(view, chosen, headline, has_foreign_boxes=is_discussion or is_shop or genres.is_news)
     _add_footnotes(view, chosen)
+    _add_references(view, chosen)
     _keep_tables_whole(view, chosen)
     _drop_second_copies(view, chosen)
     if headline != NO_HEADLINE:
@@ -102,7 +118,7 @@ def _add_footnotes(view: View, chosen: Mask) -> None:
     has_begun = False
     has_marks = False
     for block in range(len(chosen)):
-        text = view.text[view.offsets[block] : view.offsets[block + 1]]
+        text = text_of(view, block)
         role = view.roles[block]
         has_short_link = 0 < view.facts[block, LINKED_IN_PAGE] <= _LONGEST_MARK
         if chosen[block]:
@@ -115,6 +131,21 @@ def _add_footnotes(view: View, chosen: Mask) -> None:
         elif has_marks and len(text) > _LEAST_NOTE and not role & REFERENCES:
             is_numbered = is_digit(text[0]) or text[0] == _OPEN_BRACKET or view.facts[block, ITEM] != 0
             chosen[block] = text[0] == START_RAISED or (has_short_link and is_numbered and not role & FURNITURE)
+
+
+@step
+def _add_references(view: View, chosen: Mask) -> None:
+    """A list that follows the text under a heading such as `References` belongs to it, however much of it is links."""
+    is_listing = False
+    for block in range(2, len(chosen)):
+        if not view.facts[block, ITEM] or view.roles[block] & (FURNITURE | COMMENTS | DIALOG | JOURNAL_REFERENCES):
+            is_listing = False
+        elif is_listing:
+            chosen[block] = True
+        elif chosen[block - 2] and view.sizes[block - 1] < _LONGEST_LAST_HEADING:
+            is_listing = not view.facts[block - 1, ITEM] and cues_in(text_of(view, block - 1), 1) & SOURCES != 0
+            chosen[block - 1] |= is_listing
+            chosen[block] |= is_listing
 
 
 @kernel
@@ -142,7 +173,7 @@ def _drop_second_copies(view: View, chosen: Mask) -> None:
     hashes = np.empty(len(blocks), np.uint64)
     for at, block in enumerate(blocks):
         state = np.uint64(extend_hash(NO_WORD, view.sizes[block]))
-        for byte in view.text[view.offsets[block] : view.offsets[block + 1]][:_HASHED_BYTES]:
+        for byte in text_of(view, int(block))[:_HASHED_BYTES]:
             state = np.uint64(extend_hash(state, byte))
         hashes[at] = state
     originals = first_equal(hashes)

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from lpdata.models.extractor.ancestry import Nodes, Values, sum_of_descendants
 from lpdata.models.extractor.blocks import HEADING, HINTS, ITEM, LINKED, LINKED_IN_PAGE, ROW, TAG, Table
+from lpdata.models.extractor.cues import DIVISION, POINTS_AHEAD, cues_in
 from lpdata.models.extractor.markup import COLON, SEMICOLON, STOP, peek, step
 from lpdata.models.extractor.roles import ASIDE, CAPTION, COMMENTS, DIALOG, FURNITURE, MARGINAL, REFERENCES, Roles
 from lpdata.models.extractor.seeds import Mask
 from lpdata.models.extractor.tags import by_tag
-from lpdata.models.support.text import Bytes, Offsets, kernel
+from lpdata.models.support.text import Bytes, Offsets, inlined, kernel
 
 _IS_BOX = by_tag({"div section article ul form center": True})  # if it has a class
 _IS_LIST = by_tag({"ol ul dl li": True})
@@ -35,6 +36,7 @@ _DENSE = 0.3
 _MOSTLY_LINKED = 0.6
 _LONGEST_TERM = 30  # bytes; a longer link in a list is the title of another page
 _LEAST_PARAGRAPH = 80  # bytes
+_LONGEST_LEAD_IN = 30  # words
 
 # A block needs one of these probabilities to be kept.
 _ALWAYS = 0.0
@@ -139,14 +141,16 @@ def _common_ancestor(parents: Nodes, one: int, other: int) -> int:
 
 @step
 def _fill(view: View, body: _Body, chosen: Mask, is_candidate: Mask) -> None:
-    is_introduced = False  # by a kept line that ends in a colon
+    is_introduced = False  # by a kept line
+    is_under_paragraph = False  # a kept one, with only kept entries since
     is_labelled = False  # as a numbered figure or table, whose caption belongs to the text
     for block in range(len(chosen)):
         is_caption = view.roles[block] & CAPTION != 0
         is_labelled = _has_figure_label(view, block) or (is_labelled and is_caption)
         if is_candidate[block] and not chosen[block]:
             is_beside = not body.first < block < body.last and not _is_plain(view, body, block)
-            if is_introduced and _is_entry(view, block) and not is_beside:
+            is_closing = is_under_paragraph and block > body.last and _closes_document(view, body, block)
+            if is_closing or (is_introduced and _is_entry(view, block) and not is_beside):
                 chosen[block] = True
             elif is_caption:
                 chosen[block] = is_labelled
@@ -155,10 +159,25 @@ def _fill(view: View, body: _Body, chosen: Mask, is_candidate: Mask) -> None:
             else:
                 chosen[block] = view.probabilities[block] >= _bar_at_edge(view, body, block, chosen[block - 1])
         if not (chosen[block] and _is_entry(view, block)):
-            is_introduced = chosen[block] and _ending(view, block) == COLON
+            is_introduced = chosen[block] and _introduces_list(view, block)
+            is_under_paragraph = chosen[block] and view.sizes[block] > _LEAST_PARAGRAPH
     for block in range(len(chosen) - 2, -1, -1):
         if is_candidate[block] and chosen[block + 1]:
             chosen[block] |= _is_heading(view, block)
+
+
+@step
+def _introduces_list(view: View, block: int) -> bool:
+    if block + 1 == len(view.sizes) or not _is_entry(view, block + 1):
+        return _ending(view, block) == COLON
+    return _ending(view, block) == COLON or cues_in(text_of(view, block), _LONGEST_LEAD_IN) & POINTS_AHEAD != 0
+
+
+@step
+def _closes_document(view: View, body: _Body, block: int) -> bool:
+    """The classifier doubts the short items of a document's last list more than those of its other lists."""
+    is_conceivable = view.probabilities[block] >= _IF_CONCEIVABLE
+    return bool(body.is_document and is_conceivable and _is_term(view, block) and _may_be_text(view, block))
 
 
 @step
@@ -167,7 +186,9 @@ def _is_heading(view: View, block: int) -> bool:
     if _leads_within_page(view, block):
         is_alone = block > 0 and not _leads_within_page(view, block - 1) and not _leads_within_page(view, block + 1)
         return is_alone and not view.facts[block + 1, HEADING]
-    return bool(view.facts[block, HEADING] != 0 and not _is_link(view, block))
+    if _is_link(view, block):
+        return cues_in(text_of(view, block), 1) & DIVISION != 0 and not _is_link(view, block + 1)
+    return bool(view.facts[block, HEADING] != 0)
 
 
 @step
@@ -180,7 +201,7 @@ def _bar_inside(view: View, body: _Body, block: int) -> float:
     is_plain = _is_plain(view, body, block)
     is_embedded = is_plain and body.is_solid[view.holders[block]]
     if _is_link(view, block):
-        if is_embedded and view.facts[block, ITEM] and view.sizes[block] <= _LONGEST_TERM:
+        if _is_term(view, block) and (is_embedded or (is_plain and body.is_dense)):
             return _ALWAYS
         return _IF_POSSIBLE if is_embedded or body.is_document else _NEVER
     if is_embedded or (is_plain and body.is_document) or view.facts[block, ROW]:
@@ -225,11 +246,21 @@ def _is_entry(view: View, block: int) -> bool:
 
 
 @step
+def _is_term(view: View, block: int) -> bool:
+    return bool(view.facts[block, ITEM] != 0 and view.sizes[block] <= _LONGEST_TERM)
+
+
+@step
 def _is_link(view: View, block: int) -> bool:
     """A clause or a citation may be mostly links too, but its punctuation stands outside them."""
     linked = view.facts[block, LINKED]
     is_punctuated = linked < view.sizes[block] - 1 and _ending(view, block) in (STOP, SEMICOLON, _CLOSE_BRACKET)
     return bool(linked > _MOSTLY_LINKED * view.sizes[block] and not is_punctuated)
+
+
+@inlined
+def text_of(view: View, block: int) -> Bytes:
+    return view.text[view.offsets[block] : view.offsets[block + 1]]
 
 
 @step

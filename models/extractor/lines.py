@@ -7,6 +7,7 @@ from lpdata.models.extractor.markup import (
     NEWLINE,
     OPEN,
     STOP,
+    ZERO,
     copy,
     is_digit,
     is_letter,
@@ -26,8 +27,9 @@ NEW_LINK = 2
 OTHER_CLASS = 4
 OTHER_WEIGHT = 8
 GAP = 16
+OTHER_NAME = 32  # the classes differ in a word, and not only in a converter's codes
 
-_AMPERSAND, _TAB, _A, _L, _G, _OPEN_BRACKET, _CLOSE_BRACKET = b"&\talg()"
+_AMPERSAND, _TAB, _A, _L, _G, _OPEN_BRACKET, _CLOSE_BRACKET, _COMMA, _ONE = b"&\talg(),1"
 _LONGEST_LABEL = 10  # bytes, as in `12.3(iv)`
 _BULLET_BYTES = 3
 _INVISIBLE = -1
@@ -87,7 +89,8 @@ def stand_apart(line: Bytes, html: Bytes, at: int, between: int) -> bool:
         return False
     if between & NEW_LINK:
         return True
-    if is_digit(last) and is_digit(following) and between & (OTHER_CLASS | GAP):
+    are_digits = is_digit(last) and is_digit(following)
+    if are_digits and (between & (OTHER_NAME | GAP) or (between & OTHER_CLASS and _ends_in_whole_number(line))):
         return True
     if is_digit(last) and following >= 0x80:  # a unit or a counter, as in 3월
         return False
@@ -103,6 +106,17 @@ def stand_apart(line: Bytes, html: Bytes, at: int, between: int) -> bool:
     ends_word = len(line) > 1 and _is_lower(line[-2]) and _is_lower(last)
     is_capitalised = is_letter(following) and not _is_lower(following) and _is_lower(peek(html, at + 1))
     return between & CLOSED_ELEMENT != 0 and ends_word and is_capitalised
+
+
+@step
+def _ends_in_whole_number(line: Bytes) -> bool:
+    """After `10`, a year or a group of thousands, digits in another style are an exponent or a footnote's mark."""
+    digits = 0
+    while digits < min(len(line), 4) and is_digit(line[-1 - digits]):
+        digits += 1
+    if digits == 2:
+        return bool(line[-2] == _ONE and line[-1] == ZERO)
+    return bool(digits == 4 or (digits == 3 and len(line) > 3 and line[-4] == _COMMA))
 
 
 @step

@@ -24,6 +24,7 @@ REFERENCES = 64
 ASIDE = 128  # marginal, but it may hold a note or a box of the text
 CAPTION = 256
 BLOG_COMMENTS = 512  # under names that no forum uses
+JOURNAL_REFERENCES = 1024
 
 _BESIDE_TEXT = COMMENTS | BLOG_COMMENTS | DIALOG
 _NEARLY_ALL = 0.9
@@ -51,7 +52,8 @@ _BY_HINT = hint_table(
         "v-info v-nb": DIALOG,  # Gnuboard, on which many Korean sites run, hides these parts' headings
         "footnote footnotes endnote endnotes ftn fn-group": NOTES,
         "forum forums thread topic discussion question answer answers subreddit postbit comtr": THREAD,
-        "ref-list reference-list references bibliography": REFERENCES,
+        "ref-list": REFERENCES | JOURNAL_REFERENCES,
+        "reference-list references bibliography": REFERENCES,
     }
 )
 

@@ -25,6 +25,11 @@ _FRACTION = re.compile(
     f"|{_END}/(\\d\\d?)(?= ?%)"
     f"|[/⁄∕](\\d+){_END}(?= ?%))"
 )
+_PRICE = re.compile(
+    f"([$€£]{_END}? ?\\d[\\d,]*+)(?:{_UP}\\.?|\\.{_UP}(?=00|9[59]))(\\d\\d){_END}"
+    f"(?! ?[/⁄∕] ?[\\d{_DOWN}]|[\\d{_UP}{_DOWN}])"
+)
+_RAISED_NUMBER = re.compile(f"{_UP}{_LINK}?(\\d\\d?){_END}")
 _PLAIN = re.compile(r"[^\w+−–-]+|\[.*\]|TM|SM")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|ème", re.IGNORECASE)
 _NOTE_NUMBERS = re.compile(r"\(?[\d*†‡]{1,4}\)?(?:[,;–−-]? ?\(?[\d*†‡]{1,4}\)?)*+[,;]?|\([a-z]\)|[a-z](?:, ?[a-z])*")
@@ -48,7 +53,24 @@ _SYMBOLS_IN_PRIVATE_USE = {0xF000 + code: code for code in range(0x20, 0x100)}
 def write_scripts(text: str) -> str:
     if not (_UP in text or _DOWN in text or _GREEK in text or _END in text or _LINK in text):
         return text
-    return "\n".join(_write_line(line) if _ANY_MARK.search(line) else line for line in text.split("\n"))
+    lines = _write_prices(text).split("\n")
+    return "\n".join(_write_line(line) if _ANY_MARK.search(line) else line for line in lines)
+
+
+def _write_prices(text: str) -> str:
+    """Two raised digits after a sum of money are its cents, unless they continue the numbers of the footnotes."""
+    if not (any(sign in text for sign in "$€£") and _PRICE.search(text)):
+        return text
+    notes = {int(number) for number in _RAISED_NUMBER.findall(_PRICE.sub("", text))}
+
+    def write(match: re.Match[str]) -> str:
+        amount, digits = match.groups()
+        if digits[0] != "0" and int(digits) - 1 in notes:
+            notes.add(int(digits))
+            return match[0].replace(_UP, _UP + _LINK)
+        return f"{amount}.{digits}"
+
+    return _PRICE.sub(write, text)
 
 
 def _write_line(line: str) -> str:

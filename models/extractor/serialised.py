@@ -1,13 +1,27 @@
 """Read ahead in lexbor's serialisation, which is balanced, in lower case, and has four escapes."""
 
-from lpdata.models.extractor.markup import BLANK, CLOSE, OPEN, SLASH, ZERO, find, is_digit, peek, read_tag, step
+from lpdata.models.extractor.markup import (
+    BLANK,
+    CLOSE,
+    OPEN,
+    SLASH,
+    ZERO,
+    find,
+    is_digit,
+    peek,
+    read_tag,
+    skip_blanks,
+    step,
+)
 from lpdata.models.extractor.tags import BLOCK, KINDS, VOID, tag_ids
 from lpdata.models.support.text import Bytes
 
-_PRE, _TABLE, _TD, _TH, _TR = tag_ids("pre table td th tr")
+_DOLLAR = ord("$")
+_A, _PRE, _TABLE, _TD, _TH, _TR = tag_ids("a pre table td th tr")
 # A longer cell of several lines lays out the page. Under a row of data, a cell may hold much more.
 _LONGEST_CELL = 400
 _LONGEST_LATER_CELL = 3000
+_MOST_INNER_LINKS = 2  # an inner table with more is a menu
 
 
 @step
@@ -44,13 +58,27 @@ def skip_content(html: Bytes, at: int) -> tuple[int, int]:
 
 
 @step
+def is_before_formula(html: Bytes, at: int) -> bool:
+    """Whether TeX starts here, or after the end of the element that centres a formula's drawing."""
+    at = skip_blanks(html, at)
+    if peek(html, at) == OPEN and peek(html, at + 1) == SLASH:
+        at = skip_blanks(html, next_tag(html, at)[3])
+    return peek(html, at) == _DOLLAR
+
+
+@step
 def is_row_of_data(html: Bytes, at: int, follows_data: bool) -> bool:
-    """A row of data has several cells, each short or of one line, and no inner table."""
+    """A row of data has several cells, each short or of one line.
+
+    Tables inside tables mostly lay out a page, so a row may hold one only after a row of data or a heading cell.
+    """
     longest = _LONGEST_LATER_CELL if follows_data else _LONGEST_CELL
     cells = 0
     size = 0
     is_broken = False
     is_long = False
+    may_hold_table = follows_data
+    holds_table = False
     while at < len(html):
         start = find(html, OPEN, at)
         size += start - at
@@ -59,12 +87,35 @@ def is_row_of_data(html: Bytes, at: int, follows_data: bool) -> bool:
             if size > longest:
                 return False
         tag, is_closing, _, at = next_tag(html, start)
-        if tag in (_TR, _TABLE, _PRE):
-            return tag == _TR and (cells > 1 or (follows_data and not is_long))
-        if tag in (_TD, _TH):
+        if tag == _TABLE and may_hold_table:
+            at, inner_size = _skip_inner_table(html, at)
+            size += inner_size
+            if at == len(html) or size > longest:
+                return False
+            holds_table = True
+            is_broken = True
+        elif tag in (_TR, _TABLE, _PRE):
+            return tag == _TR and (cells > 1 or (follows_data and not is_long and not holds_table))
+        elif tag in (_TD, _TH):
+            may_hold_table |= tag == _TH
             cells += is_closing
             size = 0
             is_broken = False
         elif KINDS[tag] & BLOCK and size:
             is_broken = True
     return False
+
+
+@step
+def _skip_inner_table(html: Bytes, at: int) -> tuple[int, int]:
+    """Where the table ends, and the size of its text. One that cannot stand in a cell ends with the page."""
+    size = 0
+    links = 0
+    while at < len(html) and links <= _MOST_INNER_LINKS:
+        start = find(html, OPEN, at)
+        size += start - at
+        tag, is_closing, _, at = next_tag(html, start)
+        if tag in (_TABLE, _PRE):
+            return at if is_closing else len(html), size
+        links += tag == _A and is_closing
+    return len(html), size

@@ -63,9 +63,13 @@ def _place_cells(
     row_numbers = np.zeros(len(elements), np.int32)
     covered_until = np.zeros(_MOST_TRACKED_COLUMNS, np.int32)  # the first row that is free again, for each column
     covered_in = np.zeros(_MOST_TRACKED_COLUMNS, np.int32)  # the section in which that holds
+    is_in_cell = np.zeros(len(elements), np.bool_)  # of one of these rows
     for element in range(1, len(elements)):
         tag = elements[element, TAG]
         parent = elements[element, PARENT]
+        is_in_cell[element] = is_in_cell[parent] or positions[elements[parent, PARENT]] >= 0
+        if is_in_cell[element]:
+            continue
         if tag == _TR:
             table = elements[parent, PARENT]
             row_numbers[element] = cursors[table]

@@ -60,7 +60,10 @@ SMALL = 1 << 13
 AT_TOP = 1 << 14  # of the line, where filings set their small exponents
 FLAT = 1 << 15  # it has no height
 FLEXIBLE = 1 << 16  # its children stand apart
-MARKER_SHIFT = 17  # the bits from here on hold a list's kind of marker, or 0 if it names none
+DRAWN = 1 << 17  # it draws a formula, whose source may follow it
+STYLED_BY_CLASS = 1 << 18  # a class may change its size or place
+NAMED = 1 << 19  # such a class is a word, and not a converter's code such as `c7`
+MARKER_SHIFT = 20  # the bits from here on hold a list's kind of marker, or 0 if it names none
 NO_MARKER, BULLET, DECIMAL, LOWER_ALPHA, UPPER_ALPHA, LOWER_ROMAN, UPPER_ROMAN, HANGUL, JAMO = range(1, 10)
 CHANGES_TEXT = HIDDEN | HIDDEN_BY_CLASS | STRUCK | RAISED | LOWERED | GREEK | SPACED | UNSIZED
 
@@ -89,6 +92,7 @@ _CLASS_FLAGS = name_table(
         "nhsuk-u-visually-hidden usa-sr-only wb-inv sound_only blind screen_out": HIDDEN,
         # These hold a drawing of a formula whose source stands beside it.
         "katex-html mathjax_preview": HIDDEN,
+        "mathjax mathjax_chtml mathjax_svg mathjax_mathml mathjax_phtml mathjax_plainsource": DRAWN,
         # These are the copies for small screens.
         "d-md-none d-lg-none d-xl-none d-sm-none sm:hidden md:hidden lg:hidden xl:hidden hidden-lg hidden-md-up "
         "visible-xs visible-xs-block visible-xs-inline visible-phone show-for-small-only hide-for-medium "
@@ -113,6 +117,12 @@ _CLASS_FLAGS = name_table(
         **{names: marker << MARKER_SHIFT for names, marker in _MARKERS.items() if marker > DECIMAL},
     }
 )
+
+# Word marks its doubts about spelling, and pdf2htmlEX numbers its spacings, fonts and colours in hexadecimal.
+_PROOFING_CLASSES = name_hashes("spelle grame msoins")
+_TYPESETTING_PREFIXES = tuple(int.from_bytes(prefix) for prefix in (b"ls", b"ws", b"ff", b"fc", b"sc"))
+_LONGEST_CODE = 5  # bytes
+_FIRST_HEX_LETTER, _LAST_HEX_LETTER, _SHIFT_PREFIX = b"afv"
 
 _DISPLAY, _VISIBILITY, _FONT_SIZE, _FONT_WEIGHT = name_hashes("display visibility font-size font-weight")
 _VERTICAL_ALIGN, _TOP, _BOTTOM, _FONT_FAMILY = name_hashes("vertical-align top bottom font-family")
@@ -139,12 +149,30 @@ _LEAST_BOLD = 600
 def read_classes(value: Bytes, sheet: Sheet, traits: Traits) -> None:
     at = 0
     while at < len(value):
+        start = at
         name, at = _read_class(value, at)
         add_flags(traits, look_up(_CLASS_FLAGS, name))
+        if at > start and not traits.bits & NAMED and name not in _PROOFING_CLASSES:
+            traits.bits |= _naming_flags(value[start:at])
         for rule in range(1, sheet[0, 0] + 1):
             traits.bits |= sheet[rule, 1] * (sheet[rule, 0] == name)
         traits.look ^= name & 0x7FFFFFFF
         at += 1
+
+
+@step
+def _naming_flags(name: Bytes) -> int:
+    if len(name) > _LONGEST_CODE:
+        return STYLED_BY_CLASS | NAMED
+    is_typesetting = len(name) > 2 and (peek(name, 0) << 8 | peek(name, 1)) in _TYPESETTING_PREFIXES
+    is_code = peek(name, 0) != _SHIFT_PREFIX  # with `v1`, pdf2htmlEX raises or lowers text
+    for at in range(1, len(name)):
+        byte = peek(name, at)
+        is_code &= is_digit(byte)
+        is_typesetting &= at == 1 or is_digit(byte) or _FIRST_HEX_LETTER <= byte <= _LAST_HEX_LETTER
+    if is_typesetting:
+        return 0
+    return STYLED_BY_CLASS if is_code else STYLED_BY_CLASS | NAMED
 
 
 @step

@@ -32,7 +32,7 @@ def check(data: bytes) -> None:
     from lpdata.models.extractor.page import Page
     from lpdata.models.extractor.prescan import prescan
     from lpdata.models.extractor.refusal import Limits, Refusal
-    from lpdata.models.extractor.traits import HIDDEN, HIDDEN_BY_CLASS, STRUCK, UNSIZED
+    from lpdata.models.extractor.traits import DRAWN, HIDDEN, HIDDEN_BY_CLASS, STRUCK, UNSIZED
 
     try:
         slim = prescan(data.decode(errors="ignore").encode(), Limits(1 << 20, 100, 100, 10_000))
@@ -46,7 +46,9 @@ def check(data: bytes) -> None:
     assert body
     found = _LAYOUT.sub("", "".join(lines))
     parsed = _LAYOUT.sub("", body.text())
-    if (slim.traits["bits"] & (HIDDEN | HIDDEN_BY_CLASS | STRUCK | UNSIZED)).any() or body.css("del, dialog, rp, rt"):
+    if (slim.traits["bits"] & (DRAWN | HIDDEN | HIDDEN_BY_CLASS | STRUCK | UNSIZED)).any() or body.css(
+        "del, dialog, rp, rt"
+    ):
         remaining = iter(parsed)
         assert all(character in remaining for character in found)
     else:

@@ -55,6 +55,15 @@ KEPT = {
     "linked terms": ("<ul><li><a href=/g>gilts</a><li><a href=/b>bunds</a></ul>", ["- gilts", "- bunds"]),
     "panel's heading": (f"<div class=top><a href=#c1>Fees</a></div><p>{REMARKS[0]}</p>", ["Fees", REMARKS[0]]),
     "patient's consent": (f"<div id=informed-consent><p>{REMARKS[0]}</div>", [REMARKS[0]]),
+    "commentary": (f"<div class=comments><p>{REMARKS[0]}</div>", [REMARKS[0]]),
+    "items without a colon": (
+        "<div><p>다음 약은 피한다.<ul class=drugs><li><a href=/w>와파린</a><li><a href=/r>리팜피신</a></ul></div>",
+        ["다음 약은 피한다.", "- 와파린", "- 리팜피신"],
+    ),
+    "linked division": (
+        f"<p><a href='javascript:show()'>부칙 &lt;제3379호&gt;</a><p>{KOREAN[0]}",
+        ["부칙 <제3379호>", KOREAN[0]],
+    ),
     "short line": ("<h3>Held</h3><p>Repealed.</p>", ["### Held", "Repealed."]),
     "closed panel": (f"<div class=accordion-body style='display:none'><p>{REMARKS[0]}</div>", [REMARKS[0]]),
     "copy for phones": (f"<div class=wide><p>{REMARKS[0]}</div><div class=narrow><p>{REMARKS[0]}</div>", [REMARKS[0]]),
@@ -80,9 +89,38 @@ def test_footnotes_are_kept(notes):
     assert text == expected("It may do so.[^1]", end=["1. See the Act of 1995."])
 
 
+def test_an_agencys_answers_to_comments_are_kept():
+    exchange = [f"Comment 1: {REMARKS[1]}", "Response: The agency disagrees."]
+    assert extracted(article(after=f"<div class=comments>{paragraphs(exchange)}</div>")).text == expected(end=exchange)
+
+
+@pytest.mark.parametrize("signature", ["<p>ann, 3 May 2024", "<p><a href=#r>Reply</a>", "<p class=author>Ann B."])
+def test_signed_comments_go_wherever_they_stand(signature):
+    comments = f"<div class=comments><p>Comment: {REMARKS[0]}{signature}<p>Response: {REMARKS[1]}</div>"
+    assert extracted(article(comments)).text == expected()
+
+
+def test_the_last_recommendation_of_a_guideline_keeps_its_list():
+    items = "<ul><li><p>age over 80<li><p><a href=/g>kidney disease</a></ul>"
+    parts = (
+        f"<article class=advice><h4>1.{number}</h4><div class=body><p>{ENGLISH[number % 3]}{items}</div></article>"
+        for number in range(45)
+    )
+    text = extracted(f"<nav><ul>{MENU * 12}</ul></nav><div class=chapter><h1>Fees</h1>{''.join(parts)}</div>").text
+    assert text.count("- age over 80\n- kidney disease") == 45
+
+
+def test_linked_references_are_kept():
+    titles = [f"Fees and returns in pension funds, part {part}" for part in (1, 2)]
+    items = "".join(f"<li><a href=/doi>{title}</a>" for title in titles)
+    text = extracted(article(end=f"<h3>References</h3><ol class=references>{items}</ol>")).text
+    assert text == expected(end=["### References", f"1. {titles[0]}", f"2. {titles[1]}"])
+
+
 LEFT_OUT = {
     "comments": f"<section id=comments><h3>2 comments</h3>{paragraphs(REMARKS)}</section>",
     "more comments than article": f"<ol class=commentlist>{f'<li class=comment>{paragraphs(REMARKS)}' * 9}</ol>",
+    "journal's references": f"<h3>References</h3><ul class=ref-list>{'<li><a href=/doi>Fees. 2019</a>' * 3}</ul>",
     "consent": f"<div class=cookie-notice>{paragraphs([CONSENT] * 8)}</div>",
     "dialog": f"<div role=dialog>{paragraphs([CONSENT] * 2)}</div>",
     "pitch": "<div><p>Subscribe now to continue reading.<p>It costs one pound a week, and you can stop at will.</div>",

@@ -32,6 +32,15 @@ INLINE = {
     "10<span style='position:relative;top:-3.5pt'>5</span>": "10^5",
     "10<span class=superscript>5</span>": "10^5",
     "10<span class=c7>5</span>": "10 5",
+    "201<span class=ls1>8</span>, 10<span class='ls2 wsa'>0</span>0 mg": "2018, 1000 mg",
+    "<span class=GramE>1</span>5 mg": "15 mg",
+    "<span class=body>The rate is <span class=c1>2</span><span class=c2>5</span>%</span>": "The rate is 25%",
+    "in 2019<span class=s4>8</span> or 1,200<span class=s4>9</span>": "in 2019 8 or 1,200 9",
+    "under rule 12<span class=note>3</span> or 14<span class='ls1 v1'>5</span>": "under rule 12 3 or 14 5",
+    "<span class=c1>4</span><span class=c2>30 days</span>": "4 30 days",
+    "$19<sup>99</sup>, <sup>£</sup>1,250<sup>.50</sup> or €5.<sup>00</sup>": "$19.99, £1,250.50 or €5.00",
+    "$9<sup>95</sup>/month at $4<sup>15</sup>/<sub>16</sub>": "$9.95/month at $4 15/16",
+    "a fine.<sup>11</sup> of $500<sup>12</sup> or $900<sup>13</sup>": "a fine.[^11] of $500[^12] or $900[^13]",
     "the 21<sup>st</sup> of Acme<sup>®</sup>": "the 21st of Acme®",
     "with <sup>99m</sup>Tc": "with ^(99m)Tc",
     "CO<sub>2</sub>, C<sub>max</sub>, log<sub>2</sub>8, 101<sub>2</sub>": "CO2, C_max, log_(2)8, 101_2",
@@ -69,6 +78,9 @@ FORMULAE = {
     "<span class=katex><math><semantics><mi>x</mi><annotation encoding='application/x-tex'>x^2</annotation></semantics>"
     "</math><span class=katex-html>x2</span></span>": "$x^2$",
     "<span id=MathJax-Element-1-Frame>12</span><script type='math/tex; mode=display'>1<2</script>": "$$1<2$$",
+    "<span class=MathJax><nobr>Cr</nobr></span><script type=math/tex>C/r</script>": "$C/r$",
+    "<div class=MathJax_Display><span class=MathJax_CHTML>x2</span></div> <script type=math/tex>x^2</script>": "$x^2$",
+    "<mjx-container class=MathJax><math><mi>x</mi></math></mjx-container> is": "$x$ is",
     "<script type='math/mml'><math><mroot><mn>8</mn><mn>3</mn></mroot></math></script>": r"$\sqrt[3]{8}$",
 }
 BLOCKS = {
@@ -93,6 +105,12 @@ TABLES = {
         ["Rate", "4.1%"],
     ],
     "<tr><td>Year<td>2023<td>%<tr><td>Sales<td>40<td>12": [["Year", "2023", "%"], ["Sales", "40", "12"]],
+    "<tr><th>Drug<th>Dose<tr><td rowspan=2>A<td><table><tr><td rowspan=3>Adult<td>10<tr><td>20</table><tr><td>5": [
+        ["Drug", "Dose"],
+        ["A", "Adult ¦ 10; 20"],
+        ["A", "5"],
+    ],
+    "<tr><th>Drug<th><table><tr><td><td>Dose</table><tr><td>A<td>5": [["Drug", "Dose"], ["A", "5"]],
     "<tr><td>a|b<td hidden>x<td><ul><li>10<li>20</ul><tr><td colspan=2>Children<tr><td><s>5</s><td>6": [
         ["a¦b", "10; 20"],
         ["Children", ""],
@@ -114,6 +132,12 @@ def grid_of(rows):
 @pytest.mark.parametrize(("rows", "grid"), TABLES.items())
 def test_every_figure_stands_under_its_heading(rows, grid):
     assert grid_of(rows) == grid
+
+
+def test_a_table_that_holds_a_menu_lays_out_the_page():
+    menu = "<tr><td><a href=/>Home</a>" * 3
+    text = markdown_of(f"<table><tr><td>Logo<td>Date<tr><td><table>{menu}</table><td><p>One.<p>Two.</table>")
+    assert text.endswith("\nHome\nOne.\nTwo.")
 
 
 def test_spans_cannot_blow_a_table_up():
