@@ -15,7 +15,7 @@ from tests.cluster.standalone import CHECKOUT, Standalone
 
 pytestmark = pytest.mark.cluster
 PLUGIN = """
-from lpdata.stages.base import Outcome, Stage
+from lpdata import Outcome, Stage
 
 class Count(Stage):
     name = "count"
@@ -63,7 +63,7 @@ def test_executors_get_the_code_the_models_and_the_lists(scene, submit, cluster,
     scene.start(words=["run", "cc:latest"], **submit).ends()
     (counts, rows), (_, expected_rows) = scene.result(), undisturbed.result()
     assert rows == expected_rows
-    assert counts["counts"]["count/documents"] == counts["kept"]
+    assert counts["counts"]["count/documents"] == counts["kept"] + counts["dropped"]["minhash/near_duplicate"]
     assert all("Finished task" in "".join(map(Path.read_text, logs)) for logs in cluster.executor_logs())
 
 
