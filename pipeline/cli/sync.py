@@ -15,7 +15,7 @@ def command(
 ) -> None:
     """Run the Common Crawl dumps that are new to the corpus, finish partial ones, and redo stale ones.
 
-    Without --config, a new dump gets the settings of the latest stored one.
+    Without --config, a new dump gets the settings of the newest stored crawl.
     """
     from lpdata.pipeline.cli.summary import print_summary
     from lpdata.pipeline.config.settings import load_config
