@@ -91,6 +91,7 @@ class Job:
         for dump, revisions in total.overlooked.items():
             change.add_orphans(dump, revisions)
         # Working files are deleted before publishing, for afterwards the same command would find nothing left to do.
+        self.writer.lock.verify()
         context.delete_outdated_work()
         stage_takedowns(change, self.writer, manifest, record.with_sketches(total.removed_texts), total.removed_copies)
         erase_opted_out(change, self.writer, manifest)

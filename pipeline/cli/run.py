@@ -17,7 +17,7 @@ def command(
     limit: Annotated[int | None, Option(metavar="SHARDS", help="Take a stable sample of the input's files.")] = None,
     replace: Annotated[bool, Option("--replace", help="Rebuild a dump whose input has lost or changed files.")] = False,
 ) -> None:
-    """Turn WARC, WET, JSON Lines or Parquet files into a dump of the corpus. Run it again to resume or update."""
+    """Turn archives, tables or loose documents into a dump of the corpus. Run it again to resume or update."""
     from lpdata import run
     from lpdata.pipeline.cli.summary import print_summary
 

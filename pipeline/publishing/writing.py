@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lpdata.models.support.errors import LpdataError
 from lpdata.pipeline.config.assets import cached_log
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.store import Corpus
@@ -12,6 +13,7 @@ from lpdata.pipeline.publishing.publication import Writer, recover
 from lpdata.pipeline.spark import Engine
 from lpdata.pipeline.spark.progress import Progress
 from lpdata.pipeline.storage import is_local
+from lpdata.pipeline.storage.backend import lock_lost
 
 
 @contextmanager
@@ -23,6 +25,11 @@ def writing(
     progress = progress or Progress(silent=True)
     with corpus.storage.lock(corpus.root) as lock, progress, Engine(master, log, progress) as engine:
         writer = Writer(corpus, lock, engine)
-        recover(writer)
-        migrate(writer)
-        yield writer
+        try:
+            recover(writer)
+            migrate(writer)
+            yield writer
+        except (LpdataError, OSError) as error:
+            if lock.is_lost:  # then the new holder has deleted files that this command was using
+                raise lock_lost(corpus.root) from error
+            raise

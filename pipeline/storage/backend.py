@@ -24,6 +24,10 @@ class Children(NamedTuple):
 
 
 class Lock(Protocol):
+    @property
+    def is_lost(self) -> bool:
+        """Say what is known without asking a server."""
+
     def verify(self) -> None:
         """Raise LpdataError if the lock is no longer held."""
 

@@ -40,7 +40,7 @@ class Lease:
         self._token = secrets.token_hex(16)
         self._beat = 0
         self._etag: str | None = None  # of the object as last seen
-        self._lost = False
+        self.is_lost = False
         self._writing = threading.Lock()
 
     @contextmanager
@@ -86,7 +86,7 @@ class Lease:
             raise LpdataError(f"cannot lock {self._folder}: this S3 server ignores conditional writes; upgrade it")
 
     def _keep_alive(self, ended: threading.Event) -> None:
-        while not self._lost and not ended.wait(self._seconds / BEATS_PER_LEASE):
+        while not self.is_lost and not ended.wait(self._seconds / BEATS_PER_LEASE):
             with suppress(TransientError, LpdataError):  # the next beat tries again, and `verify` reports
                 self._write(self._seconds)
 
@@ -96,7 +96,7 @@ class Lease:
     def _write(self, seconds: float) -> bool:
         """Make one attempt to replace the object as last seen. Return False if someone else has written it."""
         with self._writing:
-            while not self._lost:
+            while not self.is_lost:
                 condition = {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"}
                 arguments = locate(self._address) | condition | {"Body": self._body(seconds)}
                 try:
@@ -104,7 +104,7 @@ class Lease:
                     return True
                 except (FileExistsError, FileNotFoundError):
                     claim, etag = self._read()  # it may be an earlier write of ours, whose answer was lost
-                    self._lost = not claim or claim.token != self._token or etag == self._etag
+                    self.is_lost = not claim or claim.token != self._token or etag == self._etag
                     self._etag = etag
             return False
 

@@ -141,8 +141,12 @@ class _FileLock:
         self._path = path
         self._locked = locked
 
+    @property
+    def is_lost(self) -> bool:
+        return not (self._path.exists() and os.path.samestat(self._path.stat(), self._locked))
+
     def verify(self) -> None:
-        if not (self._path.exists() and os.path.samestat(self._path.stat(), self._locked)):
+        if self.is_lost:
             raise lock_lost(str(self._path.parent))
 
 
