@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 from typer import Option
@@ -25,6 +26,6 @@ def command(
         dumps = corpus.dumps()
         if dump is None:
             write_overview(corpus, dumps)
-            print(corpus.address(layout.OVERVIEW))
+            print(f"The whole corpus: {corpus.address(layout.OVERVIEW)}", file=sys.stderr)
         for name in [dump] if dump else dumps:
             print(write_report(corpus, name, dumps))

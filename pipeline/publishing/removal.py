@@ -16,7 +16,7 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
 from lpdata.pipeline.publishing.leftovers import dumps_with_work, forget_examples, purge_work
 from lpdata.pipeline.publishing.publication import Change, Writer, publish
-from lpdata.pipeline.publishing.removal_targets import Targets, find_named, stored_sketches
+from lpdata.pipeline.publishing.removal_targets import Named, Targets, find_named, stored_sketches
 from lpdata.pipeline.publishing.retirement import retire
 from lpdata.pipeline.records.batches import is_null
 from lpdata.stages.base import Mask
@@ -81,18 +81,22 @@ def apply_removals(writer: Writer) -> Removal:
     search = Search(corpus, change.dumps)
     reached = find_named(pending, search)
     named = [(entry, document) for entry, document in reached if document["kept"]]
-    texts = pa.array([document["text"] for _, document in named], pa.string())
-    own_sketches = zip((entry for entry, _ in named), sketch(texts), strict=True)
+    own_sketches = zip((entry for entry, _ in named), sketch(_texts_of(named)), strict=True)
     record = record.with_sketches({*own_sketches, *stored_sketches(reached, change.dumps.values(), search)})
     removed_texts = RemovedTexts(record.limited_to(pending.entries).sketches)
     targets = Targets(corpus, pending, removed_texts)
-    documents = retire(targets.retirements(named, change), change, writer.engine)
+    found = [*named, *targets.copies(change.dumps)]
+    documents = retire(targets.retirements(found, change), change, writer.engine)
     purge_work(writer, dumps_with_work(corpus), targets.bar, by_text=True)
-    forget_examples(change, change.dumps, partial(_is_quoted, pending, texts))
+    forget_examples(change, change.dumps, partial(_is_quoted, pending, _texts_of(found)))
     finished = RemovalRecord(applied=listed, sketches=record.sketches)
     change.set_file(layout.REMOVAL_RECORD, finished.model_dump_json().encode())
     publish(change, writer)
     return Removal(documents, {entry for entry, _ in named})
+
+
+def _texts_of(documents: Sequence[Named]) -> pa.Array:
+    return pa.array([document["text"] for _, document in documents], pa.string())
 
 
 def _is_quoted(removals: Removals, texts: pa.Array, examples: pa.RecordBatch) -> Mask:

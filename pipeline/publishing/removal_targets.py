@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus.fates import LONGEST_CHAIN
 from lpdata.pipeline.corpus.index import band_keys
+from lpdata.pipeline.corpus.lineage import Dumps
 from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.search import Record, Search
 from lpdata.pipeline.corpus.sorted_files import read_whole
@@ -74,13 +75,18 @@ def _replaced_by(named: Sequence[Named], search: Search) -> list[Named]:
 def stored_sketches(named: Sequence[Named], dumps: Iterable[Summary], search: Search) -> Iterator[tuple[str, str]]:
     """A record that is not in the corpus has no text, but if it passed the filters its capture has its hashes."""
     entry_of = {record["id"]: entry for entry, record in named}
-    for dump in (dump for dump in dumps if dump.minhash_scheme == SCHEME.scheme):
+    for dump in filter(_is_indexed, dumps):
         for captures in search.captures(dump, entry_of):
             captures = captures.filter(
                 pc.and_(pc.is_in(captures["id"], pa.array(entry_of, pa.string())), captures["bands"].is_valid())
             )
             entries = [entry_of[one] for one in captures["id"].to_pylist()]
             yield from zip(entries, sketch_hashes(captures["bands"], captures["signature"]), strict=True)
+
+
+def _is_indexed(dump: Summary) -> bool:
+    """Only hashes with the settings of the sketches can be compared with them."""
+    return dump.minhash_scheme == SCHEME.scheme
 
 
 def _successor(record: Record) -> str | None:
@@ -96,16 +102,20 @@ class Targets:
     def bar(self, records: pa.RecordBatch) -> Mask:
         return ~is_null(self.removals.naming(records)) | ~is_null(self.texts.naming(records["text"]))
 
-    def retirements(self, named: Sequence[Named], change: Change) -> Retirements:
+    def copies(self, dumps: Dumps) -> list[Named]:
+        """Look up the kept copies of the removed texts in the indexes."""
+        ids = set(self._sharing_a_band([dump for dump in dumps.values() if _is_indexed(dump)]))
+        suspects = [record for record in Search(self.corpus, dumps).by_ids(ids, with_text=True) if record["kept"]]
+        entries = self.texts.naming(pa.array([record["text"] for record in suspects], pa.string())).to_pylist()
+        return [(entry, record) for entry, record in zip(entries, suspects, strict=True) if entry]
+
+    def retirements(self, found: Sequence[Named], change: Change) -> Retirements:
+        """To the documents that were looked up, add those that only a scan can find."""
         dumps = change.dumps.values()
-        indexed = [dump for dump in dumps if dump.minhash_scheme == SCHEME.scheme]
-        suspects = Search(self.corpus, change.dumps).by_ids(set(self._sharing_a_band(indexed)), with_text=True)
-        rows = [record | {"leads_here": entry} for entry, record in named] + [
-            record for record in suspects if record["kept"]
-        ]
+        rows = [record | {"leads_here": entry} for entry, record in found]
         looked_up = self._to_retire(pa.RecordBatch.from_pylist(rows, _DOCUMENTS))
 
-        unindexed = {dump.dump for dump in dumps if len(self.texts)} - {dump.dump for dump in indexed}
+        unindexed = {dump.dump for dump in dumps if len(self.texts) and not _is_indexed(dump)}
         scanned = [dump for dump in dumps if self.removals.areas or dump.dump in unindexed]
         files = [(dump.dump, path, dump.dump in unindexed) for dump in scanned for path in dump.files_of("corpus")]
         counts = Counter(looked_up["dump"].to_pylist())

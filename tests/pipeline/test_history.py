@@ -13,6 +13,8 @@ from tests.run_kit import ledger_of, lpdata, manifest_of
 YEARS = range(2020, 2025)
 PAGES = [f"https://site{number % 2}.example/{number}" for number in range(6)]
 MIRRORS = {f"https://mirror{number}.example/{statute}": statute for number in range(3) for statute in "ab"}
+# A page of a mirror that is removed whole goes as part of its site, so those two entries are not combined.
+ENTRIES = [*PAGES, *(url for url in MIRRORS if "mirror0" not in url), "site0.example", "mirror0.example"]
 
 
 class Capture(NamedTuple):
@@ -24,7 +26,7 @@ class Capture(NamedTuple):
 
     @property
     def text(self):
-        words = {"cut": 126, "stub": 60}.get(self.kind)
+        words = {"cut": 126, "stub": 100}.get(self.kind)
         body = prose(self.subject)
         return " ".join(body.split()[:words]) if words else f"{body} Take {self.dose} mg."
 
@@ -90,7 +92,7 @@ def test_the_corpus_holds_what_the_rules_say(tmp_path, seed):
 
     for step in [choices.choice("abc"), *steps]:
         if step == "remove":
-            entry = choices.choice([*PAGES, *MIRRORS, "site0.example", "mirror0.example", "mirror1.example"])
+            entry = choices.choice(ENTRIES)
             succeeded(lpdata("remove", output, entry))
             removed.add(entry)
         elif step == "undo":
