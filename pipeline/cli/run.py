@@ -24,4 +24,4 @@ def command(
     corpus, config = open_corpus(output, config_file, overrides)
     stored = corpus.dumps()
     manifest = run(inputs, output, dump=dump, config=config, master=master, limit=limit, replace=replace, progress=True)
-    print_summary(manifest, corpus, is_new=manifest != stored.get(manifest.dump))
+    print_summary(manifest, corpus, is_new=corpus.summary(manifest.dump) != stored.get(manifest.dump))

@@ -26,7 +26,7 @@ class Capture(NamedTuple):
 
     @property
     def text(self):
-        words = {"cut": 126, "stub": 100}.get(self.kind)
+        words = {"cut": 126, "stub": 80}.get(self.kind)
         body = prose(self.subject)
         return " ".join(body.split()[:words]) if words else f"{body} Take {self.dose} mg."
 
