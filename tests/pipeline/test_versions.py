@@ -16,6 +16,7 @@ from tests.corpus_kit import (
     succeeded,
     sync_stale,
     texts_of,
+    turned_off,
     write_captures,
 )
 from tests.run_kit import corpus_of, ledger_of, lpdata, manifest_of
@@ -64,7 +65,7 @@ class TestRules:
             ((f"{URL}?utm_source=rss", 2025, NEW), True),
             ((URL, 2025, f"{BODY[:1050]} Subscribe to read on."), False),
             ((URL, 2025, prose("unrelated")), False),
-            ((URL, 2025, "We will be back soon."), False),
+            ((URL, 2025, "This page could not be found."), False),
             ((URL, 2025, BODY[:500]), False),
             ((URL, 2025, BODY[:900], ("truncated", True)), False),
             ((URL, 2024, NEW), False),
@@ -87,7 +88,8 @@ class TestRules:
     @pytest.mark.parametrize("together", [True, False], ids=["one dump", "two dumps"])
     def test_what_replaces_a_page(self, tmp_path, later, replaces, together):
         dumps = [[(URL, 2024, OLD), later]] if together else [[(URL, 2024, OLD)], [later]]
-        assert texts_of(run_each(tmp_path, *dumps)) == sorted([later[2]] if replaces else [OLD, later[2]])
+        output = run_each(tmp_path, *dumps, options=turned_off("unwanted"))  # which would drop the stubs first
+        assert texts_of(output) == sorted([later[2]] if replaces else [OLD, later[2]])
 
     def test_an_unchanged_page_rewrites_nothing(self, tmp_path):
         before = published(run_each(tmp_path, [(URL, 2024, OLD)]))
