@@ -46,7 +46,8 @@ def submit(cluster):
 @pytest.fixture
 def scene(cluster, request):
     (folder := cluster.driver_only / request.node.name).mkdir()
-    (folder / "pipeline.py").write_text("raise ImportError('a file of the user must not shadow lpdata')")
+    for name in "pipeline.py", "models.py":
+        (folder / name).write_text("raise ImportError('a file of the user must not shadow lpdata')")
     with Scene(folder) as scene:
         yield scene
 
