@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from lpdata.pipeline.corpus.abuse import is_abusive
 from lpdata.pipeline.corpus.profiles import Profile
+from lpdata.pipeline.records.schema import cells_of
 
 DROPPED_EXAMPLES = 4
 KEPT_EXAMPLES = 4
@@ -67,7 +68,7 @@ class Insights(BaseModel):
 
     def retire(self, documents: pa.RecordBatch) -> None:
         """Stop counting and quoting corpus rows that leave the dump. They come with `language` and `domain`."""
-        cells = pc.binary_join_element_wise(documents["language"], documents["domain"], "/")
+        cells = cells_of(documents)
         for cell in self.profiles.keys() & set(cells.unique().to_pylist()):
             self.profiles[cell].subtract(Profile.of(documents.filter(pc.equal(cells, cell))))
 

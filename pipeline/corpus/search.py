@@ -5,13 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpdata.models.support.text import Hashes
 from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, StoredFile
-from lpdata.pipeline.corpus.sorted_files import number_of, read_whole
+from lpdata.pipeline.corpus.sorted_files import numbers_of, read_whole
 from lpdata.pipeline.corpus.store import THREADS, Corpus
 from lpdata.pipeline.records.ids import ADDRESS_DIGITS, format_1_prefix, id_prefix, mask_source_ids
 from lpdata.stages.pii import mask_urls
@@ -29,7 +27,7 @@ class Search:
     def by_ids(self, ids: Collection[str], with_text: bool = False) -> list[Record]:
         """The first half of an id stands for all the ids that begin with it."""
         wanted = pa.array(ids, pa.string())
-        numbers = _numbers(ids)
+        numbers = numbers_of(ids)
 
         def search(dump: Contents) -> Iterator[Record]:
             with self.corpus.lookup(dump.files_of("corpus", "ledger"), () if with_text else ["text"]) as lookup:
@@ -75,7 +73,7 @@ class Search:
     def captures(self, dump: Contents, ids: Collection[str]) -> Iterator[pa.RecordBatch]:
         """Read a dump's captures at the addresses of these ids."""
         with self.corpus.lookup(dump.files_of("captures")) as lookup:
-            yield from (rows for _, rows in lookup.rows(_numbers(ids)))
+            yield from (rows for _, rows in lookup.rows(numbers_of(ids)))
 
     def format_1_ids(self, prefixes: Collection[str]) -> list[str]:
         """Find the documents at these addresses that format 1 stored under an id with another first half."""
@@ -108,10 +106,6 @@ class Search:
         if file.kind == "corpus":
             place |= {"language": file.language, "domain": file.domain}
         return [row | place for row in rows.to_pylist()]
-
-
-def _numbers(ids: Collection[str]) -> Hashes:
-    return np.unique(np.array([number_of(one) for one in ids], np.uint64))
 
 
 def _as_stored(source_ids: Collection[str]) -> list[str]:

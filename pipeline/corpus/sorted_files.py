@@ -129,6 +129,11 @@ def number_of(value: str | int | None) -> int:
     return int(value[:ADDRESS_DIGITS], 16) if isinstance(value, str) else value or 0
 
 
+def numbers_of(ids: Iterable[str]) -> Hashes:
+    """Turn ids into the sorted numbers that `Lookup` takes."""
+    return np.unique(np.array([number_of(one) for one in ids], np.uint64))
+
+
 def _bounds(pairs: Iterable[tuple[Any, Any]]) -> Hashes:
     return np.array([(number_of(first), number_of(last)) for first, last in pairs], np.uint64).reshape(-1, 2)
 

@@ -20,6 +20,7 @@ THREADS = 16
 _MANIFESTS_AT_ONCE = 4  # a crawl's has over 20 MB
 
 Kind = TypeVar("Kind", bound=Summary)
+Dump = TypeVar("Dump", bound=Contents)
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,10 @@ class Corpus:
             return {dump.dump: dump for dump in threads.map(self.summary, self._dump_folders()) if dump}
 
     def require_dumps(self) -> dict[str, Summary]:
-        self.require_contents()
-        return self.dumps()
+        return self._refuse_empty(self.dumps())
 
     def require_contents(self) -> dict[str, Contents]:
-        if contents := self.contents():
-            return contents
-        raise InputError(f"{self.root} holds no finished dump: name the folder that `lpdata run` got as --output")
+        return self._refuse_empty(self.contents())
 
     def present_files(self, dump: str) -> set[str]:
         """List the Parquet files in the dump's folders, whatever its manifest says."""
@@ -117,6 +115,11 @@ class Corpus:
         if manifest.dump != name:  # or the dump would be deduplicated against its own copy
             raise InputError(f"{address} describes dump {manifest.dump}: move that folder out of {layout.DUMPS}/")
         return manifest
+
+    def _refuse_empty(self, dumps: dict[str, Dump]) -> dict[str, Dump]:
+        if dumps:
+            return dumps
+        raise InputError(f"{self.root} holds no finished dump: name the folder that `lpdata run` got as --output")
 
     def _dump_folders(self) -> list[str]:
         return sorted(self.storage.children(self.address(layout.DUMPS)).folders)

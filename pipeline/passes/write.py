@@ -25,7 +25,7 @@ from lpdata.pipeline.passes.work import ROW_BYTES, Finished, Piece, Workspace
 from lpdata.pipeline.publishing.index_files import IndexFiles
 from lpdata.pipeline.records.batches import conform, count_values, equals, is_null, rebatch
 from lpdata.pipeline.records.ids import address_numbers, id_numbers, range_of
-from lpdata.pipeline.records.schema import CORPUS, LEDGER, cells_of, extended
+from lpdata.pipeline.records.schema import CORPUS, LEDGER, cells_of, extended, reasons_of
 from lpdata.pipeline.spark import Batches, Phase, Runner, addressed
 from lpdata.pipeline.spark.tally import Tally
 from lpdata.stages.removed import REMOVED_COPY
@@ -137,7 +137,7 @@ class _Documents:
     def _write_ledger(self, part: int, batches: Batches, tally: Tally) -> None:
         def counted() -> Batches:
             for rows in batches:
-                tally.dropped.update(count_values(pc.binary_join_element_wise(rows["stage"], rows["rule"], "/")))
+                tally.dropped.update(count_values(reasons_of(rows)))
                 tally.removals.update(count_values(rows["removed_by"]))
                 tally.removed_copies.update(rows["id"].filter(equals(rows["rule"], REMOVED_COPY)).to_pylist())
                 observe_dropped(rows, tally.insights)

@@ -11,7 +11,7 @@ from lpdata.models.support.text import Hashes
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.index import OPTED_OUT
 from lpdata.pipeline.corpus.manifest import Summary
-from lpdata.pipeline.corpus.sorted_files import number_of, read_whole
+from lpdata.pipeline.corpus.sorted_files import numbers_of, read_whole
 from lpdata.pipeline.publishing.leftovers import dumps_with_work, forget_examples, purge_work
 from lpdata.pipeline.publishing.publication import Change, Writer
 from lpdata.pipeline.records.batches import equals, join, no_rows, starts_run
@@ -87,7 +87,7 @@ def _all_captures(dump: Summary, change: Change) -> Iterable[pa.RecordBatch]:
 def _at_examples(change: Change) -> _OptOuts:
     """Look up only the addresses that a report quotes."""
     examples = (one for dump in change.dumps for own in change.insights(dump).examples() for one in own)
-    wanted = np.unique(np.array([number_of(example.id) for example in examples if example.id], np.uint64))
+    wanted = numbers_of(example.id for example in examples if example.id)
 
     def captures(dump: Summary) -> Iterable[pa.RecordBatch]:
         files = {

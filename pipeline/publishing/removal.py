@@ -50,11 +50,12 @@ def remove(entries: Mapping[str, Sequence[str]], writer: Writer) -> Removal:
 
 def update_list(corpus: Corpus, entries: Sequence[str] = ()) -> None:
     """Add entries to `removed.txt`, and take the secrets out of lines that the user wrote. Comments stay."""
-    listed = corpus.removed()
     address = corpus.address(layout.REMOVED)
     stored = corpus.storage.read(address) if corpus.storage.stat(address) else b""
+    as_written = read_entries(stored, address)
+    listed = without_secrets(as_written)
     text = stored.decode("utf-8-sig")
-    for written, safe in zip(read_entries(stored, address), listed, strict=True):
+    for written, safe in zip(as_written, listed, strict=True):
         if written != safe:
             text = re.sub(rf"(?<!\S){re.escape(written)}(?!\S)", safe.replace("\\", r"\\"), text)
     known = set(listed)

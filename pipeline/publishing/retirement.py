@@ -23,7 +23,7 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.publishing.publication import Change
 from lpdata.pipeline.records.batches import count_values, equals, join, no_rows, with_columns
 from lpdata.pipeline.records.ids import address_numbers
-from lpdata.pipeline.records.schema import LEDGER, subset
+from lpdata.pipeline.records.schema import LEDGER, reasons_of, subset
 from lpdata.pipeline.spark import Batches, Engine, Phase, addressed
 from lpdata.pipeline.spark.in_process import MOST_STORED_BYTES
 from lpdata.pipeline.spark.tally import Tally
@@ -99,7 +99,7 @@ def _amend(name: str, taken_files: Sequence[str], staged: Mapping[str, StoredFil
     freeing = 0
     for taken in (rows for address in taken_files for rows in read_whole(change.corpus.storage, address)):
         insights.retire(taken)
-        dropped.update(count_values(pc.binary_join_element_wise(taken["stage"], taken["rule"], "/")))
+        dropped.update(count_values(reasons_of(taken)))
         successors.update(count_values(taken["replaced_dump"]))
         removals.update(count_values(taken["removed_by"]))
         orphans += pc.sum(taken["duplicates"].filter(taken["frees_copies"]), min_count=0).as_py()

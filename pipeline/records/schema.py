@@ -83,3 +83,8 @@ def extended(schema: pa.Schema, columns: Mapping[str, pa.DataType]) -> pa.Schema
 def cells_of(documents: pa.RecordBatch) -> pa.Array:
     """Name each document's part of the corpus, as `language/domain`."""
     return pc.binary_join_element_wise(documents["language"], documents["domain"], "/")
+
+
+def reasons_of(dropped: pa.RecordBatch) -> pa.Array:
+    """Name the reason for which each record was dropped, as `stage/rule`."""
+    return pc.binary_join_element_wise(dropped["stage"], dropped["rule"], "/")
