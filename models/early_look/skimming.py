@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from lpdata.models.extractor.markup import (
     BANG,
     BLANK,
-    CLOSE,
     OPEN,
-    QUOTE,
     SLASH,
     copy,
     find,
@@ -23,7 +21,7 @@ from lpdata.models.extractor.markup import (
     skip_blanks,
     step,
 )
-from lpdata.models.extractor.skipping import find_end_tag, skip_comment
+from lpdata.models.extractor.skipping import find_end_tag, find_tag_end, skip_comment
 from lpdata.models.extractor.tags import BLOCK, KINDS, SKIPPED, tag_ids
 from lpdata.models.support.text import Bytes, Offsets, Utf8, kernel
 
@@ -113,7 +111,7 @@ def _skim(html: Bytes, prose: Bytes, scraps: Bytes, titles: Bytes, meta_tags: By
             at = skip_comment(html, opening) if peek(html, opening + 1) == BANG else opening + 1
             continue
         tag, name_end = read_tag(html, opening + 1 + closing)
-        at = 1 + _find_tag_end(html, name_end)
+        at = 1 + find_tag_end(html, name_end)
 
         if KINDS[tag] & BLOCK:
             _end_line(prose, scraps, sizes, line_end, linked, margins > 0)
@@ -135,21 +133,6 @@ def _skim(html: Bytes, prose: Bytes, scraps: Bytes, titles: Bytes, meta_tags: By
             at = end
     _end_line(prose, scraps, sizes, line_end, linked, margins > 0)
     return True
-
-
-@step
-def _find_tag_end(html: Bytes, at: int) -> int:
-    """Attributes are not read. A bracket after an odd number of quotes lies inside a value, as in a script's `=>`."""
-    end = at if peek(html, at) == CLOSE else find(html, CLOSE, at)
-    while end < len(html) and peek(html, end - 1) != QUOTE:
-        quotes = 0
-        for byte in html[at:end]:
-            quotes += byte == QUOTE
-        if quotes % 2 == 0:
-            break
-        at = find(html, QUOTE, end) + 1
-        end = find(html, CLOSE, at)
-    return end
 
 
 @step

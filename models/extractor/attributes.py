@@ -1,17 +1,16 @@
 """What the prescan keeps of a tag's attributes: hints at the element's role, and its traits."""
 
-from collections.abc import Mapping
-
 import numpy as np
-from numpy.typing import NDArray
 
+from lpdata.models.extractor.classes import inline_flags, read_classes
+from lpdata.models.extractor.hints import HINT_MASK, Hints, hash_words
 from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
     END,
     HASH,
     SLASH,
-    is_letter,
+    look_up,
     peek,
     read_integer,
     read_name,
@@ -19,8 +18,11 @@ from lpdata.models.extractor.markup import (
     skip_blanks,
     step,
 )
-from lpdata.models.extractor.tags import LOWER_CASE, NameTable, hash_table, name_hashes
+from lpdata.models.extractor.styles import font_flags, read_style
+from lpdata.models.extractor.tags import INLINE, name_hashes, name_table
 from lpdata.models.extractor.traits import (
+    AS_CELL,
+    AS_ROW,
     DECIMAL,
     HIDDEN,
     IN_PAGE,
@@ -35,18 +37,14 @@ from lpdata.models.extractor.traits import (
     Sheet,
     Traits,
     add_flags,
-    font_flags,
-    read_classes,
-    read_style,
 )
 from lpdata.models.support.text import Bytes
 
-Hints = NDArray[np.uint32]
-
 _WORDED = name_hashes("class id role itemprop style data-testid")
 _FLAGS = name_hashes("hidden aria-hidden onclick align")
-_HREF, _ID, _CLASS, _STYLE, _HIDDEN, _OPEN, _FACE = name_hashes("href id class style hidden open face")
+_HREF, _ID, _CLASS, _STYLE, _HIDDEN, _OPEN, _FACE, _ROLE = name_hashes("href id class style hidden open face role")
 _START, _VALUE, _TYPE, _REVERSED, _COLSPAN, _ROWSPAN = name_hashes("start value type reversed colspan rowspan")
+_ROLE_FLAGS = name_table({"row": AS_ROW, "cell gridcell columnheader rowheader": AS_CELL, "tooltip": HIDDEN})
 _UNTIL_FOUND, _DRAWN_FORMULA = name_hashes("until-found mathjax-element")
 _DRAWN_FORMULA_BYTES = len("mathjax-element")
 _LIST_TYPES = np.zeros(256, np.int64)
@@ -54,14 +52,19 @@ _LIST_TYPES[list(b"1aAiI")] = DECIMAL, LOWER_ALPHA, UPPER_ALPHA, LOWER_ROMAN, UP
 _WIDEST_SPAN = 1000  # as in browsers
 _TALLEST_SPAN = 2**15 - 1
 _HINTED_BYTES = 96  # of a value; the rest of a long one is utility classes
-_WORD_MULTIPLIER = 31
-_PAIR_MULTIPLIER = 1_000_003
-_HASH_MASK = 2**32 - 1
 
 
 @step
 def read_attributes(
-    html: Bytes, at: int, is_styled: bool, sheet: Sheet, traits: Traits, is_hinted: bool, hints: Hints, count: int
+    html: Bytes,
+    at: int,
+    kind: int,
+    is_styled: bool,
+    sheet: Sheet,
+    traits: Traits,
+    is_hinted: bool,
+    hints: Hints,
+    count: int,
 ) -> tuple[int, int, int, bool, bool]:
     """Fills in `traits` if `is_styled`, and adds to the `count` of `hints` if `is_hinted`.
 
@@ -85,9 +88,12 @@ def read_attributes(
         if is_styled:
             _read_trait(name, html[start:end], sheet, traits)
         if is_hinted and name in _WORDED:
-            count = _hash_words(html, start, min(end, start + _HINTED_BYTES), hints, count)
+            first = count
+            count = hash_words(html, start, min(end, start + _HINTED_BYTES), hints, count)
+            if name == _CLASS and kind & INLINE:
+                traits.bits |= inline_flags(hints[first:count])
         elif is_hinted and name in _FLAGS:
-            hints[count] = name & _HASH_MASK
+            hints[count] = name & HINT_MASK
             count += 1
 
 
@@ -103,6 +109,8 @@ def _read_trait(name: int, value: Bytes, sheet: Sheet, traits: Traits) -> None:
         traits.bits |= HIDDEN * (read_name(value, 0)[0] != _UNTIL_FOUND)
     elif name == _ID and peek(value, 0) == ord("M"):  # MathJax draws a formula here, beside its source
         traits.bits |= HIDDEN * (read_name(value[:_DRAWN_FORMULA_BYTES], 0)[0] == _DRAWN_FORMULA)
+    elif name == _ROLE:
+        traits.bits |= look_up(_ROLE_FLAGS, read_name(value, 0)[0])
     elif name == _OPEN:
         traits.bits |= SHOWN
     elif name == _FACE:
@@ -119,46 +127,3 @@ def _read_trait(name: int, value: Bytes, sheet: Sheet, traits: Traits) -> None:
     elif name == _ROWSPAN:
         rows = read_integer(value, skip_blanks(value, 0))
         traits.rows = _TALLEST_SPAN if rows == 0 and peek(value, 0) == ord("0") else min(max(rows, 0), _TALLEST_SPAN)
-
-
-@step
-def _hash_words(html: Bytes, start: int, end: int, hints: Hints, count: int) -> int:
-    """`postBody main-2` gives `post`, `body`, `postbody` and `main`: each word, and each pair within a name."""
-    at = start
-    previous = 0
-    while at < end:
-        byte = peek(html, at)
-        at += 1
-        if not is_letter(byte):
-            previous *= byte != BLANK
-            continue
-        word = byte | LOWER_CASE
-        while at < end:
-            following = peek(html, at)
-            starts_word = byte & ~following & LOWER_CASE
-            if starts_word or not is_letter(following):
-                break
-            at += 1
-            byte = following
-            word = word * _WORD_MULTIPLIER + (byte | LOWER_CASE) & _HASH_MASK
-        hints[np.uint64(count)] = word
-        hints[np.uint64(count + 1)] = previous * _PAIR_MULTIPLIER + word & _HASH_MASK
-        count += 1 + (previous != 0)
-        previous = word
-    return count
-
-
-def hint_of(name: str) -> int:
-    """The hint that `_hash_words` makes of one word in lower case, or of a pair such as `post-body`."""
-    hint = 0
-    for word in name.split("-"):
-        state = 0
-        for byte in word.encode():
-            state = state * _WORD_MULTIPLIER + byte & _HASH_MASK
-        hint = hint * _PAIR_MULTIPLIER + state & _HASH_MASK
-    return hint
-
-
-def hint_table(values: Mapping[str, int]) -> NameTable:
-    """Each key lists the words that share a value."""
-    return hash_table({hint_of(name): value for names, value in values.items() for name in names.split()})

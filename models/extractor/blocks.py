@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from lpdata.models.extractor.attributes import Hints, hint_table
+from lpdata.models.extractor.hints import Hints, hint_table
 from lpdata.models.extractor.lines import (
     CLOSED_ELEMENT,
     END_RUN,
     GAP,
+    IN_DINGBATS,
     ITEM_IN_CELL,
+    LINK_EDGE,
     LINK_IN_RUN,
     NEW_LINK,
     OTHER_CLASS,
@@ -30,12 +32,15 @@ from lpdata.models.extractor.lines import (
 )
 from lpdata.models.extractor.markup import (
     BLANK,
+    DASH,
     NEWLINE,
     OPEN,
+    SLASH,
     STOP,
     constant,
     copy,
     is_digit,
+    is_letter,
     look_up,
     peek,
     put,
@@ -43,16 +48,28 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.prescan import Slim
-from lpdata.models.extractor.serialised import is_before_formula, is_row_of_data, next_tag, skip_content
+from lpdata.models.extractor.serialised import (
+    is_before_formula,
+    is_row_of_cells,
+    is_row_of_data,
+    is_short_number,
+    next_tag,
+    skip_content,
+)
 from lpdata.models.extractor.tags import BLOCK, INLINE, KINDS, VOID, by_tag, tag_ids
 from lpdata.models.extractor.traits import (
+    AS_CELL,
+    AS_ROW,
     BOLD,
+    DENOMINATOR,
+    DINGBATS,
     DRAWN,
     FLEXIBLE,
     GREEK,
     HIDDEN,
     HIDDEN_BY_CLASS,
     IN_PAGE,
+    KEEPS_PLACE,
     LOWERED,
     NAMED,
     RAISED,
@@ -80,6 +97,7 @@ _PANELS = hint_table(
 )
 _RUNS = RAISED | LOWERED | GREEK
 _HAS_DATA = 1 << 30  # of a table
+_COMMA, _CLOSE_BRACKET = b",)"
 _CELL_DIVIDER = constant(b"| ")
 _MOST_BYTES_ADDED = 4  # for a tag: a divider, a blank or the marks of a run
 _LEAST_VEILED_BYTES = 500
@@ -184,9 +202,13 @@ def _read_page(scan: _Scan, state: Any) -> None:
         if is_closing:
             _close(scan, state)
         if KINDS[tag] & BLOCK:
-            _break(scan, state, tag)
+            _break(scan, state, at, tag)
         if is_closing or KINDS[tag] & VOID:
             continue
+        if bits & (AS_ROW | AS_CELL):
+            tag = _tag_in_table(scan, state, at, tag, bits)
+        if bits & KEEPS_PLACE and tag in (_TD, _TH, _LI):
+            bits = bits & ~HIDDEN | STRUCK
         end = _skip_hidden(scan, state, at, tag, number, bits)
         if end > at:
             at = end
@@ -194,6 +216,15 @@ def _read_page(scan: _Scan, state: Any) -> None:
         _open(scan, state, at, tag, number, bits)
         if bits & STRUCK:
             at, _ = skip_content(scan.html, at)
+
+
+@step
+def _tag_in_table(scan: _Scan, state: Any, at: int, tag: int, bits: int) -> int:
+    """Any element can be made a row or a cell by its role or its style."""
+    if state.row:
+        return _TD if bits & AS_CELL and state.current == state.row else tag
+    is_row = bits & AS_ROW and KINDS[tag] & BLOCK and not scan.inside[_PRE]
+    return _TR if is_row and is_row_of_cells(scan.html, at, scan.traits) else tag
 
 
 @step
@@ -284,22 +315,25 @@ def _open(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: int) ->
     if KINDS[tag] & INLINE:
         if tag == _A:
             state.in_page = bits & IN_PAGE != 0
-            bits |= RAISED * (state.in_page and not state.raised and _is_bare_note_mark(scan, state, at))
+            bits |= RAISED * (not state.raised and _is_bare_note_mark(scan, state, at))
+            state.between |= LINK_EDGE * (not bits & RAISED)
         bits |= SPACED * (scan.traits[parent[HINTS]].bits & FLEXIBLE != 0)
         element[_LOOK] = scan.traits[number].look if bits & STYLED_BY_CLASS else parent[_LOOK]
         element[_NAME] = scan.traits[number].look if bits & NAMED else parent[_NAME]
         element[_BITS] = bits | parent[_BITS] & BOLD
         state.between |= GAP * (bits & SPACED != 0)
+        if bits & DENOMINATOR:
+            _put_slash(scan, state)
         if bits & _RUNS:
             _start_run(scan, state, bits)
     else:
         element[_BITS] = bits & BOLD
-        _open_block(scan, state, at, tag)
+        _open_block(scan, state, at, tag, bits)
     element[START] = state.written
 
 
 @step
-def _open_block(scan: _Scan, state: Any, at: int, tag: int) -> None:
+def _open_block(scan: _Scan, state: Any, at: int, tag: int, bits: int) -> None:
     if _HEADING_LEVELS[tag]:
         state.heading = _HEADING_LEVELS[tag]
     elif tag == _LI and not state.row:
@@ -307,7 +341,8 @@ def _open_block(scan: _Scan, state: Any, at: int, tag: int) -> None:
     elif tag == _TR and not state.row and not scan.inside[_PRE]:
         section = scan.elements[state.current, PARENT]
         table = scan.elements[scan.elements[section, PARENT]]
-        if is_row_of_data(scan.html, at, table[_BITS] & _HAS_DATA != 0):
+        is_declared = bits & AS_ROW and is_row_of_cells(scan.html, at, scan.traits)
+        if is_declared or is_row_of_data(scan.html, at, table[_BITS] & _HAS_DATA != 0):
             table[_BITS] |= _HAS_DATA
             state.row = state.current
             state.cells = 0
@@ -334,14 +369,28 @@ def _is_bare_note_mark(scan: _Scan, state: Any, at: int) -> bool:
     """A linked number straight after a number or a full stop is a footnote's mark, even if nothing raises it."""
     if state.written == state.line_start or state.between & NEW_LINK or not is_digit(peek(scan.html, at)):
         return False
-    last = scan.text[state.written - 1]
-    return bool(is_digit(last) or last == STOP)
+    line = scan.text[state.line_start : state.written]
+    follows_number = is_digit(line[-1]) or (line[-1] == STOP and len(line) > 1 and is_digit(line[-2]))
+    if not state.in_page:
+        return follows_number and is_short_number(scan.html, at)
+    follows_mark = line[-1] in (_COMMA, DASH) and len(line) > 1 and line[-2] == END_RUN
+    return bool(follows_number or follows_mark or line[-1] == STOP)
+
+
+@step
+def _put_slash(scan: _Scan, state: Any) -> None:
+    """A denominator gets a slash before it, unless the page has one of its own there."""
+    line = scan.text[state.line_start : state.written]
+    if len(line) and (is_digit(line[-1]) or is_letter(line[-1]) or line[-1] in (END_RUN, _CLOSE_BRACKET)):
+        state.written = put(scan.text, state.written, SLASH)
 
 
 @step
 def _start_run(scan: _Scan, state: Any, bits: int) -> None:
     if bits & GREEK:
         state.written = put(scan.text, state.written, START_GREEK)
+    if bits & DINGBATS:
+        state.written = put(scan.text, state.written, IN_DINGBATS)
     if bits & (RAISED | LOWERED):
         state.written = put(scan.text, state.written, START_RAISED if bits & RAISED else START_LOWERED)
     state.raised += bits & RAISED != 0
@@ -357,7 +406,7 @@ def _close(scan: _Scan, state: Any) -> None:
             state.written = put(scan.text, state.written, END_RUN)
     state.raised -= bits & RAISED != 0
     element[END] = state.written
-    state.between |= CLOSED_ELEMENT | NEW_LINK * (tag == _A) | GAP * (bits & SPACED != 0)
+    state.between |= CLOSED_ELEMENT | (NEW_LINK | LINK_EDGE) * (tag == _A) | GAP * (bits & SPACED != 0)
     if state.current == state.row:
         state.row = 0
     if _HEADING_LEVELS[tag]:
@@ -370,7 +419,7 @@ def _close(scan: _Scan, state: Any) -> None:
 
 
 @step
-def _break(scan: _Scan, state: Any, tag: int) -> None:
+def _break(scan: _Scan, state: Any, at: int, tag: int) -> None:
     """A block's tag ends the line, except inside a preformatted text, a row of data or a heading."""
     text = scan.text
     size = state.written
@@ -380,7 +429,9 @@ def _break(scan: _Scan, state: Any, tag: int) -> None:
     elif state.row or (state.heading and tag == _BR):
         if size > state.line_start and text[size - 1] != BLANK:
             state.written = put(text, size, BLANK)
-        if state.row and (tag == _LI or (tag == _TR and size > state.line_start)):
+        follows_figure = state.written > state.line_start + 1 and is_digit(text[state.written - 2])
+        parts_figures = follows_figure and tag not in (_TD, _TH) and is_digit(peek(scan.html, at))
+        if state.row and (tag == _LI or (tag == _TR and size > state.line_start) or parts_figures):
             state.written = put(text, state.written, ITEM_IN_CELL)
     elif state.has_text:
         facts = scan.facts[state.blocks]

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lpdata.models.support.text import kernel
+
 _MEASURES = (
     "length linked stressed breaks tags_before holder inline",
     "stops commas ending capitals numbers title described copies earlier_copies",
@@ -34,6 +36,7 @@ _STRUCTURE = (
     "is_article is_product is_discussion heading_wording section_belief section_size look_belief",
 )
 NAMES = tuple(" ".join((*_MEASURES, *_PLACE, *_SCORES, *_CONTEXT, *_STRUCTURE)).split())
+_COUNT = len(NAMES)
 
 Rows = NDArray[Any]  # a record of `NAMES` for each block; kernels reach its fields as attributes
 Matrix = NDArray[np.float32]
@@ -41,5 +44,6 @@ Matrix = NDArray[np.float32]
 RECORD = np.dtype([(name, np.float32) for name in NAMES])
 
 
+@kernel
 def as_matrix(rows: Rows) -> Matrix:
-    return np.ndarray((len(rows), len(NAMES)), np.float32, rows)
+    return rows.view(np.float32).reshape(-1, _COUNT)

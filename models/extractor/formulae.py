@@ -78,7 +78,7 @@ def _is_filler(node: Any) -> bool:
 
 
 def _token(tag: str, text: str) -> str:
-    text = text.translate(_SPECIAL)
+    text = _INVISIBLE.sub("", text).translate(_SPECIAL)
     if tag == "mtext" and text:
         return rf"\text{{{text}}}"
     return rf"\mathrm{{{text}}}" if tag == "mi" and len(text) > 1 and text.isalpha() else text

@@ -75,10 +75,10 @@ class _Body(NamedTuple):
 
 
 @kernel
-def grow(view: View, chosen: Mask, headline: int, has_foreign_boxes: bool) -> None:
+def grow(view: View, chosen: Mask, headline: int, menu_bytes: int, has_foreign_boxes: bool) -> None:
     """Adds to `chosen`. The boxes between the paragraphs of a forum, a shop or a news site are seldom text."""
     is_open = view.roles & _SHUT_OUT == 0
-    furniture = (view.sizes * (view.roles & FURNITURE != 0)).sum()
+    furniture = menu_bytes + (view.sizes * (view.roles & FURNITURE != 0)).sum()
     size = (view.sizes * is_open).sum()
     site = ((view.links * is_open).sum() + furniture) / (size + furniture)
     most = _MOST_SITE_ON_LONG_PAGE if size > _LEAST_DOCUMENT else _MOST_SITE_ON_SHORT_PAGE
@@ -86,7 +86,7 @@ def grow(view: View, chosen: Mask, headline: int, has_foreign_boxes: bool) -> No
         # A page with hardly any navigation is all document, as filings and judgments are.
         is_text = (2 * view.links < view.sizes) | (view.facts[:, ROW] != 0) | (view.probabilities > _IF_CONCEIVABLE)
         for block in range(chosen.argmax()):
-            is_text[block] = not _is_link(view, block)
+            is_text[block] = not is_link(view, block)
         is_text |= site < _NO_SITE
         chosen |= is_open & is_text
     elif chosen.any():
@@ -186,8 +186,8 @@ def _is_heading(view: View, block: int) -> bool:
     if _leads_within_page(view, block):
         is_alone = block > 0 and not _leads_within_page(view, block - 1) and not _leads_within_page(view, block + 1)
         return is_alone and not view.facts[block + 1, HEADING]
-    if _is_link(view, block):
-        return cues_in(text_of(view, block), 1) & DIVISION != 0 and not _is_link(view, block + 1)
+    if is_link(view, block):
+        return cues_in(text_of(view, block), 1) & DIVISION != 0 and not is_link(view, block + 1)
     return bool(view.facts[block, HEADING] != 0)
 
 
@@ -200,7 +200,7 @@ def _leads_within_page(view: View, block: int) -> bool:
 def _bar_inside(view: View, body: _Body, block: int) -> float:
     is_plain = _is_plain(view, body, block)
     is_embedded = is_plain and body.is_solid[view.holders[block]]
-    if _is_link(view, block):
+    if is_link(view, block):
         if _is_term(view, block) and (is_embedded or (is_plain and body.is_dense)):
             return _ALWAYS
         return _IF_POSSIBLE if is_embedded or body.is_document else _NEVER
@@ -217,7 +217,7 @@ def _bar_at_edge(view: View, body: _Body, block: int, follows_kept: bool) -> flo
     is_plain = _is_plain(view, body, block)
     if is_plain and body.is_solid[holder] and body.is_in_list[holder]:
         return _ALWAYS
-    if _is_link(view, block):
+    if is_link(view, block):
         return _NEVER
     if is_plain:
         if body.is_solid[holder] and view.facts[block, ROW]:
@@ -251,7 +251,7 @@ def _is_term(view: View, block: int) -> bool:
 
 
 @step
-def _is_link(view: View, block: int) -> bool:
+def is_link(view: View, block: int) -> bool:
     """A clause or a citation may be mostly links too, but its punctuation stands outside them."""
     linked = view.facts[block, LINKED]
     is_punctuated = linked < view.sizes[block] - 1 and _ending(view, block) in (STOP, SEMICOLON, _CLOSE_BRACKET)

@@ -19,7 +19,7 @@ from lpdata.models.extractor.tags import LOWER_CASE
 from lpdata.models.support.text import Bytes
 
 # A page's own control characters become blanks, so these are free to mark its runs of text for `scripts`.
-START_RAISED, START_LOWERED, START_GREEK, END_RUN, LINK_IN_RUN, ITEM_IN_CELL = range(1, 7)
+START_RAISED, START_LOWERED, START_GREEK, END_RUN, LINK_IN_RUN, ITEM_IN_CELL, IN_DINGBATS = range(1, 8)
 
 # What lies between two runs of text that no white space divides.
 CLOSED_ELEMENT = 1
@@ -28,8 +28,9 @@ OTHER_CLASS = 4
 OTHER_WEIGHT = 8
 GAP = 16
 OTHER_NAME = 32  # the classes differ in a word, and not only in a converter's codes
+LINK_EDGE = 64
 
-_AMPERSAND, _TAB, _A, _L, _G, _OPEN_BRACKET, _CLOSE_BRACKET, _COMMA, _ONE = b"&\talg(),1"
+_AMPERSAND, _TAB, _A, _L, _G, _OPEN_BRACKET, _CLOSE_BRACKET, _COMMA, _ONE, _DOLLAR = b"&\talg(),1$"
 _LONGEST_LABEL = 10  # bytes, as in `12.3(iv)`
 _BULLET_BYTES = 3
 _INVISIBLE = -1
@@ -90,7 +91,11 @@ def stand_apart(line: Bytes, html: Bytes, at: int, between: int) -> bool:
     if between & NEW_LINK:
         return True
     are_digits = is_digit(last) and is_digit(following)
-    if are_digits and (between & (OTHER_NAME | GAP) or (between & OTHER_CLASS and _ends_in_whole_number(line))):
+    if are_digits and between & (OTHER_NAME | GAP | LINK_EDGE):
+        return True
+    if are_digits and between & OTHER_CLASS and _ends_in_whole_number(line):
+        return True
+    if is_digit(last) and between & OTHER_NAME and following == _DOLLAR and is_digit(peek(html, at + 1)):
         return True
     if is_digit(last) and following >= 0x80:  # a unit or a counter, as in 3월
         return False

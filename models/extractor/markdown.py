@@ -6,15 +6,17 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from lpdata.models.extractor.blocks import HEADING, ITEM, PARENT, ROW, Table
+from lpdata.models.extractor.blocks import HEADING, ITEM, PARENT, ROW, TAG, Table
 from lpdata.models.extractor.headline import NO_HEADLINE
 from lpdata.models.extractor.lists import item_prefix, number_items
 from lpdata.models.extractor.markup import BLANK, HASH, copy, put
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.scripts import write_scripts
 from lpdata.models.extractor.tables import cells_by_row, write_table
+from lpdata.models.extractor.tags import tag_ids
 from lpdata.models.support.text import Bytes, Offsets, kernel
 
+(_TFOOT,) = tag_ids("tfoot")
 _LONGEST_HEADING = 300  # characters; a longer one is a paragraph in large type
 _WAY_BACK = re.compile(" ?↩[\ufe0e\ufe0f]?")  # the link from a footnote to its mark
 
@@ -74,9 +76,12 @@ def _write_tables(page: Page, rows: Table, lines: list[str]) -> None:
     """Fills in the lines that are rows of data."""
     texts, _, elements = page.blocks
     cells = cells_by_row(texts.data, elements, page.traits, rows[:, 1].copy())
-    tables = elements[elements[rows[:, 1], PARENT], PARENT]
+    sections = elements[elements[rows[:, 1], PARENT]]
+    tables = sections[:, PARENT]
+    in_footer = (sections[:, TAG] == _TFOOT).tolist()
     # Rows belong together while they share a table and no other line comes between them.
     is_break = (tables[1:] != tables[:-1]) | (rows[1:, 0] != rows[:-1, 0] + 1)
     for start, end in pairwise([0, *(np.flatnonzero(is_break) + 1).tolist(), len(rows)]):
         first = int(rows[start, 0])
-        lines[first : first + end - start] = write_table(cells[start:end])
+        shown = sorted(range(start, end), key=in_footer.__getitem__)  # HTML 4 has the footer before the body
+        lines[first : first + end - start] = write_table([cells[row] for row in shown])

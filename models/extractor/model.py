@@ -13,7 +13,7 @@ from lpdata.models.extractor.ancestry import Values
 from lpdata.models.extractor.context import add_context
 from lpdata.models.extractor.main_text import MainText, write_main_text
 from lpdata.models.extractor.measures import ENDING_RANKS, measure
-from lpdata.models.extractor.network import Network
+from lpdata.models.extractor.network import Network, predict
 from lpdata.models.extractor.outline import Outline, place
 from lpdata.models.extractor.page import Page
 from lpdata.models.extractor.tokens import Tokens, Weights, find_tokens
@@ -44,10 +44,21 @@ class Evidence:
 
 @kernel
 def _gather(page: Page, ending_ranks: Bytes) -> tuple[features.Rows, Outline, Tokens]:
-    """This is one kernel, because a call from Python costs as much as a small step does."""
     rows = measure(page, ending_ranks)
     outline = place(page, rows)
     return rows, outline, find_tokens(page, rows, outline)
+
+
+@kernel
+def _predict(page: Page, weights: Weights, network: Network, ending_ranks: Bytes) -> Values:
+    """This is one kernel, because a call from Python costs as much as a small step does."""
+    rows, outline, tokens = _gather(page, ending_ranks)
+    add_context(page, rows, outline, tokens, weights)
+    matrix = features.as_matrix(rows)
+    asked = _open_questions(matrix)
+    probabilities = np.zeros(len(rows))
+    probabilities[asked] = predict(network, matrix[asked])
+    return probabilities
 
 
 @kernel
@@ -64,12 +75,7 @@ class Extractor:
 
     def predict(self, page: Page) -> Values:
         """The probability that each block is main text."""
-        probabilities = np.zeros(len(page.blocks.facts))
-        if len(probabilities):
-            rows = Evidence(page).features(self.weights)
-            asked = _open_questions(rows)
-            probabilities[asked] = self.network.predict(rows[asked])
-        return probabilities
+        return _predict(page, self.weights, self.network, ENDING_RANKS) if len(page.blocks.facts) else np.zeros(0)
 
     def main_text(self, page: Page) -> MainText:
         return write_main_text(page, self.predict(page))

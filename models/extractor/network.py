@@ -59,10 +59,6 @@ class Network(NamedTuple):
             bias.mean(keepdims=True),
         )
 
-    def predict(self, rows: Matrix) -> Values:
-        """The rows may have more features than the network was fitted on."""
-        return _forward(_squash(rows), *self)
-
 
 def _initial_layers(features: int, random: np.random.Generator) -> list[Matrix]:
     hidden = random.uniform(-1, 1, (features, _WIDTH)) * (6 / (features + _UNITS)) ** 0.5
@@ -114,10 +110,13 @@ def _squash(rows: Matrix) -> Matrix:
 
 
 @kernel
-def _forward(
-    inputs: Matrix, lows: Matrix, highs: Matrix, weights: Matrix, biases: Matrix, outputs: Matrix, bias: Matrix
-) -> Values:
-    """A loop and not BLAS, whose threads do not belong in a forked child."""
+def predict(network: Network, rows: Matrix) -> Values:
+    """The rows may have more features than the network was fitted on.
+
+    This is a loop and not BLAS, whose threads do not belong in a forked child.
+    """
+    lows, highs, weights, biases, outputs, bias = network
+    inputs = _squash(rows)
     probabilities = np.empty(len(inputs))
     values = np.zeros(len(weights), np.float32)
     hidden = np.empty(len(biases), np.float32)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.ancestry import Nodes
-from lpdata.models.extractor.attributes import Hints
 from lpdata.models.extractor.blocks import Blocks, split_blocks
+from lpdata.models.extractor.hints import Hints
 from lpdata.models.extractor.markup import constant
 from lpdata.models.extractor.metadata import Genres, first_note, genres
 from lpdata.models.extractor.prescan import Slim
@@ -25,6 +25,7 @@ class Page(NamedTuple):
     roles: Roles  # of each element, without those that it inherits
     looks: Nodes  # of each element: a hash of the nearest class names
     genres: Genres
+    menu_bytes: int  # of the text in the menus, which are not among the blocks
 
     @classmethod
     def of(cls, slim: Slim) -> "Page":
@@ -37,4 +38,5 @@ class Page(NamedTuple):
         roles = own_roles(blocks.elements, slim.hints, slim.hint_offsets)
         looks = nearest_looks(blocks.elements, slim.traits)
         words = split_words(blocks.texts)
-        return cls(blocks, words, summary, slim.hints, slim.hint_offsets, slim.traits, roles, looks, genres(slim.notes))
+        markup = slim.hints, slim.hint_offsets, slim.traits
+        return cls(blocks, words, summary, *markup, roles, looks, genres(slim.notes), slim.menu_bytes)

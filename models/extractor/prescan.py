@@ -1,7 +1,7 @@
 """One quick pass that spares the parser most of a page's bytes, and refuses what would stall it.
 
-Scripts, styles, drawings, comments and empty elements go, and formulae become TeX. An element's attributes become
-hints and traits, and the parser sees only their number: `<div class="post-body" ...>` becomes `<div h=17>`.
+Scripts, styles, drawings, comments, menus and empty elements go, and formulae become TeX. An element's attributes
+become hints and traits, and the parser sees only their number: `<div class="post-body" ...>` becomes `<div h=17>`.
 """
 
 from html import escape
@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpdata.models.extractor.attributes import Hints, read_attributes
+from lpdata.models.extractor.attributes import read_attributes
 from lpdata.models.extractor.formulae import as_tex
+from lpdata.models.extractor.hints import Hints
 from lpdata.models.extractor.markup import (
     BANG,
     BLANK,
@@ -31,6 +32,7 @@ from lpdata.models.extractor.markup import (
     skip_blanks,
     step,
 )
+from lpdata.models.extractor.menus import is_named_as_menu, measure_menu
 from lpdata.models.extractor.metadata import Notes
 from lpdata.models.extractor.notes import (
     INSERTS,
@@ -45,6 +47,7 @@ from lpdata.models.extractor.notes import (
     read_script_type,
 )
 from lpdata.models.extractor.refusal import Limits, Refusal
+from lpdata.models.extractor.sheets import read_sheet
 from lpdata.models.extractor.signs import as_sign
 from lpdata.models.extractor.skipping import find_end_tag, skip_comment
 from lpdata.models.extractor.tags import (
@@ -62,6 +65,7 @@ from lpdata.models.extractor.tags import (
     tag_ids,
 )
 from lpdata.models.extractor.traits import (
+    AS_CELL,
     CHANGES_TEXT,
     HIDDEN,
     HIDDEN_BY_CLASS,
@@ -70,7 +74,6 @@ from lpdata.models.extractor.traits import (
     TAG_FLAGS,
     TRAITS,
     Sheet,
-    read_sheet,
 )
 from lpdata.models.support.text import Bytes, kernel
 
@@ -98,6 +101,8 @@ _STATE = record_type(
     depth=np.int64,
     tags=np.int64,
     bare=np.int64,  # how many of the open elements hold nothing so far
+    menu_bytes=np.int64,  # of the text in the menus that were passed over
+    looked_ahead=np.int64,  # bytes that were read in vain, in elements that proved to be no menus
 )
 _TAG_STATE = record_type(open=np.int64, anonymous=np.int64, next_end=np.int64)  # a bit of `anonymous` for each open
 _BARE_ELEMENT = record_type(tag=np.int64, start=np.int64, line_start=np.int64, is_spaced=np.int64)
@@ -111,6 +116,7 @@ class Slim(NamedTuple):
     hint_offsets: NDArray[np.int32]
     traits: NDArray[Any]  # by number
     notes: Notes
+    menu_bytes: int  # of the text in the menus that were left out
 
 
 class _Output(NamedTuple):
@@ -160,16 +166,18 @@ def _run(html: bytes | memoryview, limits: Limits) -> tuple[str, Slim]:
         np.empty(_TRACKED_TAGS, _BARE_ELEMENT),
         np.zeros((_MOST_RULES, 2), np.int64),
     )
-    refusal, size, elements, noted = _slim(data, limits.max_depth, limits.max_attributes, limits.max_tags, *out)
+    refusal, size, elements, noted, menu_bytes = _slim(
+        data, limits.max_depth, limits.max_attributes, limits.max_tags, *out
+    )
     notes = [(KINDS_OF_NOTE[kind], bytes(html[start:end])) for kind, start, end in out.notes[:noted].tolist()]
     offsets = out.hint_offsets[: elements + 1]
-    slim = Slim(out.slim[:size].tobytes(), out.hints[: offsets[-1]], offsets, out.traits[:elements], notes)
+    slim = Slim(out.slim[:size].tobytes(), out.hints[: offsets[-1]], offsets, out.traits[:elements], notes, menu_bytes)
     return _REFUSALS[refusal], slim
 
 
 @kernel
-def _slim(html: Bytes, max_depth: int, max_attributes: int, max_tags: int, *arrays: Any) -> tuple[int, int, int, int]:
-    """Fills the arrays. Returns a refusal or 0, the size of the slim page, and the counts of elements and notes."""
+def _slim(html: Bytes, max_depth: int, max_attributes: int, max_tags: int, *arrays: Any) -> tuple[int, ...]:
+    """Fills the arrays. Returns a refusal or 0, the slim page's size, and the counts of `_STATE` that `Slim` needs."""
     out = _Output(*arrays)
     states = np.zeros(1, _STATE)
     state = states[0]
@@ -177,7 +185,7 @@ def _slim(html: Bytes, max_depth: int, max_attributes: int, max_tags: int, *arra
     _clear(out.traits[0])
     state.elements = 1
     refusal = _read_page(html, max_depth, max_attributes, max_tags, out, state)
-    return refusal, states[0].written, states[0].elements, states[0].notes
+    return refusal, states[0].written, states[0].elements, states[0].notes, states[0].menu_bytes
 
 
 @step
@@ -230,8 +238,9 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
     is_styled = is_hinted or (not is_closing and kind & STYLED != 0)
     traits = out.traits[state.elements]
     _clear(traits)
+    hint_start = out.hint_offsets[state.elements]
     at, attributes, hint_end, is_linked, is_empty = read_attributes(
-        html, name_end, is_styled, out.sheet, traits, is_hinted, out.hints, out.hint_offsets[state.elements]
+        html, name_end, kind, is_styled, out.sheet, traits, is_hinted, out.hints, hint_start
     )
     if tag in (_META, _TIME) and not is_closing:
         note, start, end = read_meta(html, name_end)
@@ -263,9 +272,24 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
             _write_tag(_ANONYMOUS[2:], 0, is_closing, True, hint_end, out, state)
             return at, attributes
     if not kind & UNWRAPPED:
-        is_numbered = is_hinted and (hint_end > out.hint_offsets[state.elements] or not _is_clear(traits))
+        is_numbered = is_hinted and (hint_end > hint_start or not _is_clear(traits))
+        if is_hinted and is_named_as_menu(tag, out.hints[hint_start:hint_end]):
+            at = _skip_menu(html, tag, at, state)
         _write_tag(html[name:name_end], tag, is_closing, is_numbered, hint_end, out, state)
     return at, attributes
+
+
+@step
+def _skip_menu(html: Bytes, tag: int, at: int, state: Any) -> int:
+    """Returns the element's end tag if it is a menu, and otherwise `at`. Nested elements cannot make this quadratic."""
+    if state.looked_ahead > len(html):
+        return at
+    is_menu, end, size = measure_menu(html, at, tag)
+    if not is_menu:
+        state.looked_ahead += end - at
+        return at
+    state.menu_bytes += size
+    return end
 
 
 @step
@@ -319,7 +343,8 @@ def _write_tag(
     size = state.written
     if kind & BLOCK and size > 1 and slim[size - 1] == BLANK and slim[size - 2] == CLOSE and not out.by_tag[_PRE].open:
         size -= 1
-    if is_closing or _COUNTS_WHEN_EMPTY[tag] or state.bare == len(out.bare):
+    counts_when_empty = _COUNTS_WHEN_EMPTY[tag] or out.traits[state.elements].bits & AS_CELL
+    if is_closing or counts_when_empty or state.bare == len(out.bare):
         state.bare = 0
     else:
         element = out.bare[state.bare]

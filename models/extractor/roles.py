@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.ancestry import Nodes, Values
-from lpdata.models.extractor.attributes import Hints, hint_table
 from lpdata.models.extractor.blocks import HINTS, PARENT, TAG, Table
+from lpdata.models.extractor.hints import Hints, hint_table
 from lpdata.models.extractor.markup import look_up
 from lpdata.models.extractor.tags import by_tag
 from lpdata.models.support.text import kernel
@@ -25,12 +25,13 @@ ASIDE = 128  # marginal, but it may hold a note or a box of the text
 CAPTION = 256
 BLOG_COMMENTS = 512  # under names that no forum uses
 JOURNAL_REFERENCES = 1024
+FURNITURE_BY_TAG = 2048  # which, unlike a name, cannot mean something else
 
 _BESIDE_TEXT = COMMENTS | BLOG_COMMENTS | DIALOG
 _NEARLY_ALL = 0.9
 _BY_TAG = by_tag(
     {
-        "nav footer form button label noscript menu": FURNITURE,
+        "nav footer form button label noscript menu": FURNITURE | FURNITURE_BY_TAG,
         "header": MARGINAL,
         "aside": MARGINAL | ASIDE,
         "figure": MARGINAL | ASIDE,

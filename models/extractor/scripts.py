@@ -6,10 +6,11 @@ or the footnote mark `[^12]`.
 
 import re
 
-from lpdata.models.extractor.lines import END_RUN, LINK_IN_RUN, START_GREEK, START_LOWERED, START_RAISED
+from lpdata.models.extractor.lines import END_RUN, IN_DINGBATS, LINK_IN_RUN, START_GREEK, START_LOWERED, START_RAISED
 
 _UP, _DOWN, _GREEK, _END, _LINK = map(chr, (START_RAISED, START_LOWERED, START_GREEK, END_RUN, LINK_IN_RUN))
-_MARKS = _UP + _DOWN + _GREEK + _END + _LINK
+_DINGBATS = chr(IN_DINGBATS)
+_MARKS = _UP + _DOWN + _GREEK + _END + _LINK + _DINGBATS
 
 _ANY_MARK = re.compile(f"[{_MARKS}]")
 _INNERMOST_RUN = re.compile(f"([{_UP}{_DOWN}{_GREEK}])([^{_UP}{_DOWN}{_GREEK}{_END}\n]*+)(?:{_END}|$)", re.MULTILINE)
@@ -40,13 +41,15 @@ _SPACED_TEN = re.compile(r"(?<![\d.,])10 \Z")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _ELEMENT = re.compile(r"[A-Z][a-z]?(?![a-z])")
 _STRAY_END = re.compile(f"{_END}+(?=[.,]?\\d)")  # of a run that began on an earlier line
-_STRAY_MARKS = {START_RAISED: "^", START_LOWERED: "_", START_GREEK: "", END_RUN: ""}
+_STRAY_MARKS = {START_RAISED: "^", START_LOWERED: "_", START_GREEK: "", IN_DINGBATS: "", END_RUN: ""}
 _LONGEST_RUN = 40
 _DEEPEST_NESTING = 4
 _SYMBOL_FONT = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ£³´¸¹»®¬·-",
     "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ≤≥×÷≠≈→←•−",
 )
+# Filings tick their boxes in Wingdings or Wingdings 2, and Word sets its bullets in them.
+_DINGBAT_FONTS = str.maketrans("þRýxT¨oq£üû§nlŸØvàè", "☑☑☒☒☒☐☐☐☐✓✗▪■●•➢❖→→", _DINGBATS)
 _SYMBOLS_IN_PRIVATE_USE = {0xF000 + code: code for code in range(0x20, 0x100)}
 
 
@@ -109,7 +112,8 @@ def _character_before(match: re.Match[str]) -> str:
 def _write_run(match: re.Match[str]) -> str:
     kind, content = match.groups()
     if kind == _GREEK:
-        return content.translate(_SYMBOLS_IN_PRIVATE_USE).translate(_SYMBOL_FONT)
+        font = _DINGBAT_FONTS if content.startswith(_DINGBATS) else _SYMBOL_FONT
+        return content.translate(_SYMBOLS_IN_PRIVATE_USE).translate(font)
     spaced = content.replace(_LINK, "")
     run = spaced.strip()
     before = _ANY_MARK.sub("", match.string[max(match.start() - 8, 0) : match.start()])

@@ -1,5 +1,9 @@
 """Read ahead in lexbor's serialisation, which is balanced, in lower case, and has four escapes."""
 
+from typing import Any
+
+from numpy.typing import NDArray
+
 from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
@@ -14,6 +18,7 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.tags import BLOCK, KINDS, VOID, tag_ids
+from lpdata.models.extractor.traits import AS_CELL
 from lpdata.models.support.text import Bytes
 
 _DOLLAR = ord("$")
@@ -21,6 +26,8 @@ _A, _PRE, _TABLE, _TD, _TH, _TR = tag_ids("a pre table td th tr")
 # A longer cell of several lines lays out the page. Under a row of data, a cell may hold much more.
 _LONGEST_CELL = 400
 _LONGEST_LATER_CELL = 3000
+_LONGEST_DECLARED_ROW = 6000  # bytes, with its tags
+_LONGEST_MARK = 3  # digits
 _MOST_INNER_LINKS = 2  # an inner table with more is a menu
 
 
@@ -64,6 +71,30 @@ def is_before_formula(html: Bytes, at: int) -> bool:
     if peek(html, at) == OPEN and peek(html, at + 1) == SLASH:
         at = skip_blanks(html, next_tag(html, at)[3])
     return peek(html, at) == _DOLLAR
+
+
+@step
+def is_short_number(html: Bytes, start: int) -> bool:
+    """Whether the text from here to the next tag could be the number of a footnote."""
+    end = start
+    while is_digit(peek(html, end)) and end < start + _LONGEST_MARK:
+        end += 1
+    return end > start and peek(html, end) == OPEN
+
+
+@step
+def is_row_of_cells(html: Bytes, at: int, traits: NDArray[Any]) -> bool:
+    """After a start tag: whether the element is short, and holds nothing but several that are declared as cells."""
+    row = html[: at + _LONGEST_DECLARED_ROW]
+    cells = 0
+    at = skip_blanks(row, at)
+    while peek(row, at) == OPEN:
+        _, is_closing, number, at = next_tag(row, at)
+        if is_closing or not traits[number].bits & AS_CELL:
+            return is_closing and cells > 1
+        cells += 1
+        at = skip_blanks(row, next_tag(row, skip_content(row, at)[0])[3])
+    return False
 
 
 @step

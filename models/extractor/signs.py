@@ -14,6 +14,8 @@ _NAMED = {
     "β": "beta",
     "γ": "gamma",
     "κ": "kappa",
+    "✓": "yes tick checkmark",
+    "✗": "no",
 }
 _PICTURED = {name: sign for sign, names in _NAMED.items() for name in (sign, *names.split())}
 PICTURED = _PICTURED | {f"{{{name}}}": sign for name, sign in _PICTURED.items() if name.isalpha()}

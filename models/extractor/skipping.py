@@ -1,6 +1,6 @@
 """Find the end of what holds no text: comments, scripts, styles and the like."""
 
-from lpdata.models.extractor.markup import BANG, CLOSE, DASH, OPEN, SLASH, find, peek, read_tag, step
+from lpdata.models.extractor.markup import BANG, CLOSE, DASH, OPEN, QUOTE, SLASH, find, peek, read_tag, step
 from lpdata.models.extractor.tags import NAMES, tag_ids
 from lpdata.models.support.text import Bytes
 
@@ -33,6 +33,21 @@ def find_end_tag(html: Bytes, at: int, tag: int) -> int:
         if commented and _find_comment_end(html[:at], start) < at:
             commented = nested = False
     return at
+
+
+@step
+def find_tag_end(html: Bytes, at: int) -> int:
+    """Attributes are not read. A bracket after an odd number of quotes lies inside a value, as in a script's `=>`."""
+    end = at if peek(html, at) == CLOSE else find(html, CLOSE, at)
+    while end < len(html) and peek(html, end - 1) != QUOTE:
+        quotes = 0
+        for byte in html[at:end]:
+            quotes += byte == QUOTE
+        if quotes % 2 == 0:
+            break
+        at = find(html, QUOTE, end) + 1
+        end = find(html, CLOSE, at)
+    return end
 
 
 @step

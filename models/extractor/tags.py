@@ -36,6 +36,7 @@ _KINDS = (
     (SELF_ENDING, "tbody tfoot thead"),
     (INLINE, "del ruby sub sup"),
     (INLINE | SELF_ENDING, "rp rt"),
+    (SKIPPED | PICTURE, "object"),
 )
 NAMES = ("", *(name for _, names in _KINDS for name in names.split()))
 KINDS = np.array([INLINE, *(kind for kind, names in _KINDS for _ in names.split())], np.int64)

@@ -17,7 +17,7 @@ from lpdata.models.extractor.labels import word_f1
 from lpdata.models.extractor.linear import fit_weights
 from lpdata.models.extractor.main_text import write_main_text
 from lpdata.models.extractor.model import Extractor
-from lpdata.models.extractor.network import Network
+from lpdata.models.extractor.network import Network, predict
 from lpdata.models.extractor.refusal import Limits
 from lpdata.models.support.datasets import read_rows
 from lpdata.models.support.errors import InputError
@@ -62,7 +62,7 @@ def fit(pages: Sequence[Example]) -> tuple[Extractor, list[float]]:
         for fold in np.unique(fold_of)
     }
     scores = [
-        word_f1(write_main_text(page.page, networks[fold].predict(features)).text, page.gold)
+        word_f1(write_main_text(page.page, predict(networks[fold], features)).text, page.gold)
         for page, features, fold in zip(pages, rows, fold_of, strict=False)
     ]
     return Extractor(fit_weights(examples), _fit_network(examples, rows)), scores

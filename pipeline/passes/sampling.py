@@ -1,7 +1,7 @@
 """Gather the report's examples, histograms and profiles as documents pass through the stages and are written."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -18,12 +18,13 @@ from lpdata.pipeline.corpus.insights import (
     Insights,
 )
 from lpdata.pipeline.corpus.profiles import Profile
-from lpdata.pipeline.records.batches import count_values
+from lpdata.pipeline.records.batches import conform, count_values, with_columns
 from lpdata.pipeline.records.schema import SCORES
 from lpdata.stages.base import Check, Mask, Outcome, by_language
 from lpdata.stages.pii import mask_urls
 
 _SHOWN_CHARACTERS = 320
+_SHOWN = pa.schema(dict.fromkeys(["id", "url", "language", "text"], pa.string()))
 _FARM = "farm"
 
 
@@ -65,29 +66,21 @@ def observe_dropped(rows: pa.RecordBatch, into: Insights) -> None:
 
 
 def _examples(
-    documents: pa.RecordBatch, rows: Iterable[int], quotable: bool, check: Check | None = None
+    documents: pa.RecordBatch, rows: Sequence[int], quotable: bool, check: Check | None = None
 ) -> list[Example]:
     """Abusive pages are left out. Addresses are masked here, since some stages come before the masking."""
-
-    def field(name: str, row: int) -> str | None:
-        return documents[name][row].as_py() if name in documents.schema.names else None
-
-    def address(row: int) -> str | None:
-        return mask_urls(documents["url"].slice(row, 1))[0].as_py()
-
-    def opening(row: int) -> str | None:
-        return pc.utf8_slice_codeunits(documents["text"][row], 0, _SHOWN_CHARACTERS).as_py() if quotable else None
-
+    shown = conform(documents, _SHOWN).take(pa.array(rows, pa.int64()))
+    columns = {
+        "url": mask_urls(shown["url"]),
+        "text": pc.utf8_slice_codeunits(shown["text"], 0, _SHOWN_CHARACTERS) if quotable else pa.nulls(len(shown)),
+    }
     candidates = (
         Example(
-            id=field("id", row),
-            url=address(row),
-            language=field("language", row),
-            text=opening(row),
+            **fields,
             value=_at(check.value, row) if check else None,
             threshold=_at(check.threshold, row) if check else None,
         )
-        for row in rows
+        for row, fields in zip(rows, with_columns(shown, columns).to_pylist(), strict=True)
     )
     return [example for example in candidates if not example.is_abusive]
 

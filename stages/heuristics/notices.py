@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pydantic import AfterValidator, NonNegativeInt
 
-from lpdata.models.support.text import Offsets, Utf8
+from lpdata.models.support.text import Offsets
 from lpdata.stages.base import Mask, Outcome, Settings, Stage
 from lpdata.stages.heuristics.sums import kept_offsets
 from lpdata.stages.support.sites.parts import rewrite
@@ -36,7 +36,7 @@ _LEAD_OF_A_NOTICE = (
     r"\b(you|your|we|our|us|reserved)\b"
 )
 
-_EDITING_MARK = r" ?\[(?:edit|citation needed|편집|출처 필요)\]"
+_EDITING_WORDS = "edit|citation needed|편집|출처 필요"
 _REFERENCES = r"[1-9]\d{0,2}(?:(?:, ?|[-–])\d{1,3}){0,30}+\]"
 # Marks count only straight after a word's closing punctuation: `[2006] FCA 981`, `at [23]` and `x[0]` are content.
 _MARKS = re.compile(
@@ -146,9 +146,8 @@ def _matches(lines: pa.Array, pattern: str) -> Mask:
 
 
 def _without_citation_marks(texts: pa.Array) -> pa.Array:
-    data, bounds = Utf8.of(texts)
-    bracketed = _holding(np.flatnonzero(data[bounds[0] : bounds[-1]] == ord("[")), bounds - bounds[0])
-    cleaned = pc.replace_substring_regex(texts.filter(bracketed), _EDITING_MARK, "")
+    bracketed = pc.match_substring_regex(texts, rf"\[(?:[1-9]|{_EDITING_WORDS})")
+    cleaned = pc.replace_substring_regex(texts.filter(bracketed), rf" ?\[(?:{_EDITING_WORDS})\]", "")
     may_have_marks = pc.match_substring_regex(cleaned, r"""[.,;!?。]["”’]?\[\d""")
     return pc.replace_with_mask(texts, bracketed, rewrite(cleaned, may_have_marks, _without_reference_marks))
 

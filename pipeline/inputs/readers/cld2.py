@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
+import orjson
+
 _VERDICT = re.compile(rb"languages-cld2:(.*)")
-_RELIABLE = re.compile(rb'"reliable"\s*:\s*true')
-_CODE = re.compile(rb'"code"\s*:\s*"([A-Za-z-]+)"')
 _LANGUAGE = re.compile(r"[a-z]{2,3}")
 _NO_LANGUAGE = {"un", "und", "xx", "xxx", "zxx"}
+
+# A language with less than both of these is that of a menu or a cookie notice.
+_LEAST_SHARE = 0.15
+_LEAST_BYTES = 2000
 
 _ISO_639 = """
     aar:aa abk:ab afr:af aka:ak amh:am ara:ar arg:an asm:as ava:av ave:ae aym:ay aze:az bak:ba bam:bm bel:be
@@ -29,16 +34,19 @@ _TWO_LETTERS = dict(pair.split(":") for pair in _ISO_639.split()) | {"iw": "he",
 
 
 def from_metadata(block: memoryview) -> str | None:
-    """Return the languages of a metadata record, if CLD2 was sure of them."""
-    verdict = _VERDICT.search(block)
-    if not verdict or not _RELIABLE.search(verdict[1]):
-        return None
-    return _from_found(tuple(_CODE.findall(verdict[1])))
+    """Return the languages of a metadata record, if CLD2 was sure of them. Mere traces are left out."""
+    line = _VERDICT.search(block)
+    with suppress(ValueError, TypeError, LookupError, AttributeError):  # a verdict in another form counts as none
+        if line and (verdict := orjson.loads(line[1]))["reliable"] is True:
+            least = min(_LEAST_SHARE, _LEAST_BYTES / (verdict.get("text-bytes") or 1))
+            codes = (found["code"] for found in verdict["languages"] if found.get("text-covered", 1) >= least)
+            return _from_found(tuple(codes))
+    return None
 
 
 @lru_cache(1024)
-def _from_found(codes: tuple[bytes, ...]) -> str | None:
-    return from_codes(map(bytes.decode, codes))
+def _from_found(codes: tuple[str, ...]) -> str | None:
+    return from_codes(codes)
 
 
 def from_codes(codes: Iterable[str]) -> str | None:

@@ -14,7 +14,7 @@ GZIP_MAGIC = b"\x1f\x8b\x08"
 
 _MEMBER_START = re.compile(GZIP_MAGIC + rb"[\x00-\x1f]")
 _NOT_PADDING = re.compile(rb"[^\x00]")
-_STEP = 64 << 10
+_STEP = 128 << 10
 _FINE_STEP = 64
 _OUTPUT_STEP = 1 << 20
 _HELD_BYTES = 6 << 20  # a member up to this size, as all of Common Crawl's are, is checked before it is used

@@ -13,6 +13,7 @@ MAX_RECORD_BYTES = 16 << 20  # Common Crawl cuts payloads at 5 MiB
 MAX_FILE_BYTES = 128 << 20  # for a PDF or a page that is a file of its own
 BATCH_BYTES = 16 << 20
 BATCH_ROWS = 4096
+PAYLOAD_BYTES = 3 * BATCH_BYTES  # little of a page is text, and each batch has a fixed cost
 
 RECORD = pa.schema(
     [
@@ -77,7 +78,8 @@ class Row(NamedTuple):
 
     @property
     def size(self) -> int:
-        parts = (self.url, self.text, self.payload, self.title, self.directives, self.source_id, *self.carried)
+        """This leaves out the payload."""
+        parts = (self.url, self.text, self.title, self.directives, self.source_id, *self.carried)
         return sum(map(len, filter(None, parts)))
 
 
@@ -96,7 +98,7 @@ def _next_batch(rows: Iterator[Row], carried: Sequence[str], schema: pa.Schema) 
         payloads.append(row.payload)
         held.append(row._replace(payload=None))
         size += row.size
-        if size >= BATCH_BYTES:
+        if size >= BATCH_BYTES or payloads.size >= PAYLOAD_BYTES:
             break
     if not held:
         return None
@@ -111,12 +113,16 @@ class _Payloads:
     """Payloads go straight into one buffer, because growing an Arrow builder costs more than inflating them."""
 
     def __init__(self) -> None:
-        self._buffer = pa.allocate_buffer(BATCH_BYTES + MAX_RECORD_BYTES, resizable=True)
+        self._buffer = pa.allocate_buffer(PAYLOAD_BYTES + MAX_RECORD_BYTES, resizable=True)
         self._offsets = [0]
         self._indices: list[int | None] = []
 
+    @property
+    def size(self) -> int:
+        return self._offsets[-1]
+
     def append(self, payload: memoryview | None) -> None:
-        start = self._offsets[-1]
+        start = self.size
         end = start + len(payload or b"")
         if end > self._buffer.size:
             self._buffer.resize(end)
@@ -126,6 +132,6 @@ class _Payloads:
         self._offsets.append(end)
 
     def to_arrow(self) -> pa.DictionaryArray:
-        buffers = [None, pa.array(self._offsets, pa.int32()).buffers()[1], self._buffer[: self._offsets[-1]]]
+        buffers = [None, pa.array(self._offsets, pa.int32()).buffers()[1], self._buffer[: self.size]]
         values = pa.Array.from_buffers(pa.binary(), len(self._indices), buffers)
         return pa.DictionaryArray.from_arrays(pa.array(self._indices, pa.int32()), values)

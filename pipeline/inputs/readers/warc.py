@@ -78,9 +78,10 @@ def _take_record(content: Cursor) -> Record | None:
         return Record(offset, fields, block, True) if content.skip(end) and _ends_at(content, 0) else None
     if not _ends_at(content, end):
         return None
-    block = content.peek(end)[head.end() :]
-    content.skip(end)
-    return Record(offset, fields, block, False)
+    record = content.peek(end + len(_RECORD_END))
+    is_closed = record[end:] == _RECORD_END
+    content.skip(len(record) if is_closed else end)  # bytes that were left over would be joined to the next record
+    return Record(offset, fields, record[head.end() : end], False)
 
 
 def _is_one_head(fields: Fields) -> bool:

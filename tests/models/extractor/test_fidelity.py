@@ -64,6 +64,11 @@ KEPT = {
         f"<p><a href='javascript:show()'>부칙 &lt;제3379호&gt;</a><p>{KOREAN[0]}",
         ["부칙 <제3379호>", KOREAN[0]],
     ),
+    "section named like furniture": (f"<div id=share-capital><p>{REMARKS[0]}</div>", [REMARKS[0]]),
+    "citation": ("<p>See also: <a href=/r>Regulation 12 of 2012</a>", ["See also: Regulation 12 of 2012"]),
+    "promotion": ("<p><b>Read more:</b> <a href=/x>Ten funds to avoid this winter</a><p>Advertisement", []),
+    "Korean promotion": ("<p>[관련기사] <a href=/x>올겨울 피해야 할 펀드 열 가지</a>", []),
+    "sign-up form": ("<div class=newsletter><p>Get our daily briefing by post.<button>Go</button></div>", []),
     "short line": ("<h3>Held</h3><p>Repealed.</p>", ["### Held", "Repealed."]),
     "closed panel": (f"<div class=accordion-body style='display:none'><p>{REMARKS[0]}</div>", [REMARKS[0]]),
     "copy for phones": (f"<div class=wide><p>{REMARKS[0]}</div><div class=narrow><p>{REMARKS[0]}</div>", [REMARKS[0]]),
@@ -87,6 +92,12 @@ def test_what_stands_inside_the_body_is_kept_once(html, lines):
 def test_footnotes_are_kept(notes):
     text = extracted(article("<p>It may do so.<sup><a href=#n1>1</a></sup>", after=notes)).text
     assert text == expected("It may do so.[^1]", end=["1. See the Act of 1995."])
+
+
+def test_a_statutes_history_is_kept():
+    history = "<aside><p>(Apr. 20, 1999, <a href=/l>Law 12-238</a>, § 5.)<p>This section was amended in 2004.</aside>"
+    text = extracted(article(after=history)).text
+    assert text == expected(end=["(Apr. 20, 1999, Law 12-238, § 5.)", "This section was amended in 2004."])
 
 
 def test_an_agencys_answers_to_comments_are_kept():

@@ -69,8 +69,28 @@ INLINE = {
     "<span style='font-family:&quot;Symbol&quot;'>³</span> 65": "≥ 65",
     "<ruby>善意<rp>(<rt>선의<rp>)</ruby>의": "善意의",
     "war\u200cfa\u200erin \u202a5\u202c, می\u200cروم": "warfarin 5, می\u200cروم",
+    "<span class=amendmentDeletedText>500</span><span class=amendmentInsertedText>250</span> mg": "250 mg",
+    "<span class=diff-removed>30</span>90 at <span class='price old-price'>$30</span>$25": "90 at $25",
+    "<span class=list>$30</span><span class=offer>$25</span>": "$30 $25",
+    "<span id=Gene_deletion>Gene deletion</span><div class=ad-removed>stays</div>": "Gene deletion\nstays",
+    "10<span class=ltx_sup>9</span> of C<span class=html-sub>max</span>": "10^9 of C_max",
+    "$19<span class=price-cents>99</span>": "$19.99",
+    "5<span class=numerator>3</span><span class=denominator>4</span>%": "5 3/4%",
+    "<span class=num>1</span><span class=sr-only>/</span><span class=den>2</span>": "1/2",
+    "<span class=num>3</span>⁄<span class=den>8</span>": "3⁄8",
+    "£18,500.<a href=https://a.example/case#n>12</a> See": "£18,500.[^12] See",
+    "40<a href=#r5>5</a>,<a href=#r6>6</a> mg": "40[^5],[^6] mg",
+    "in 2019<a href=/x>4 ways</a>, <a href=/p>14</a>21 days": "in 2019 4 ways, 14 21 days",
+    "20<span role=tooltip>30</span> or 50<span class=tooltiptext>100</span> days": "20 or 50 days",
+    "5<span style='opacity:0'>9</span>, 3<span style='color:transparent'>7</span>": "5 9, 3 7",
+    "6<span class=ng-hide>1</span>, 2<span class=invisible>2</span><object>No PDF</object>": "6, 2",
+    "<font face=Wingdings>þ</font> Yes <span style=\"font-family:'Wingdings'\">¨</span> No": "☑ Yes ☐ No",
+    "<style>@import url(a); /* {} */ .a, i.b {text-decoration:line-through}</style><i class=b>5</i>2": "2",
+    "<style>@media print{p{}} .up{vertical-align:super}</style>10<i class=up>8</i>": "10^8",
+    "<style>.done .text{text-decoration:line-through}</style><i class=text>5</i> <i class=done>6</i>": "5 6",
 }
 FORMULAE = {
+    "<math><mn>3</mn><mo>&InvisibleTimes;</mo><mn>4</mn></math>": r"$3\ 4$",
     "<math><mfrac><mn>140</mn><mn>72</mn></mfrac></math>": r"$\frac{140}{72}$",
     "<m:math><m:msqrt><m:mn>2</m:mn></m:msqrt><m:mo>&lt;</m:mo><m:mn>3</m:mn></m:math>": r"$\sqrt{2}<3$",
     "<math display=block><msub><mi>C</mi><mi>max</mi></msub></math>": r"$$C_{\mathrm{max}}$$",
@@ -91,8 +111,24 @@ BLOCKS = {
     "<ol style='list-style-type:hangul'><li>하나<li>둘</ol>": "가. 하나\n나. 둘",
     "<ol class=clauses><li>(a) own</ol><ol><li>1. own<li>2.5 mg</ol>": "(a) own\n1. own\n2. 2.5 mg",
     "<table><tr><td>(a)<td>The fee.<tr><td>(b)<td>The tax.</table>": "(a) The fee.\n(b) The tax.",
+    "<ol><li>a<li style='visibility:hidden'>b<li>c</ol>": "1. a\n3. c",
+    "<h2>Dose <a class=headerlink href=#dose>¶</a></h2>": "## Dose",
+    "<div role=row>Note <div role=cell>1</div><div role=cell>2</div></div>": "Note\n1\n2",
 }
 TABLES = {
+    "<tr><th class=sr-only>Drug<th>Adult<th>Child<tr><td>A<td style='visibility:hidden'>0<td>5": [
+        ["", "Adult", "Child"],
+        ["A", "", "5"],
+    ],
+    "<thead><tr><th>Drug<th>mg<tfoot><tr><td>All<td>10<tbody><tr><td>A<td>10": [
+        ["Drug", "mg"],
+        ["A", "10"],
+        ["All", "10"],
+    ],
+    "<tr><td>1<br>200<td><p>5</p><p>10</p><tr><td>a<br>b<td><b class=mobile-label>Paid</b><img alt=Yes>": [
+        ["1; 200", "5; 10"],
+        ["a b", "✓"],
+    ],
     "<tr><th rowspan=2>Drug<th colspan=2>Dose<tr><th>Adult<th>Child<tr><td>A<td colspan=2>5 mg": [
         ["Drug", "Dose", "Dose"],
         ["Drug", "Adult", "Child"],
@@ -134,6 +170,19 @@ def test_every_figure_stands_under_its_heading(rows, grid):
     assert grid_of(rows) == grid
 
 
+@pytest.mark.parametrize(
+    ("row", "cell"),
+    [
+        ("<div role=row>{}</div>", "<span role=cell>{}</span>"),
+        ("<div style='display:table-row'>{}</div>", "<div style='display:table-cell'>{}</div>"),
+    ],
+)
+def test_a_table_of_other_elements_is_a_table(row, cell):
+    rows = [["", "Rate", "Fee"], ["6 months", "", "3"]]
+    html = "".join(row.format("".join(map(cell.format, cells))) for cells in rows)
+    assert markdown_of(f"<div>{html}</div>") == "|  | Rate | Fee |\n| --- | --- | --- |\n| 6 months |  | 3 |"
+
+
 def test_a_table_that_holds_a_menu_lays_out_the_page():
     menu = "<tr><td><a href=/>Home</a>" * 3
     text = markdown_of(f"<table><tr><td>Logo<td>Date<tr><td><table>{menu}</table><td><p>One.<p>Two.</table>")
@@ -173,8 +222,9 @@ SHOWN_APART = (
     "<sup><a href=#n>{}</a></sup>",
     "<span style='vertical-align:super'>{}</span>",
     "<span style='display:inline-block'>{}</span>",
+    "<div role=row><div role=cell>{}</div><div role=cell>x</div></div>",
     "<p>{}</p>",
-    "<h2>{}</h2>",
+    "<div><h2>{}</h2></div>",  # a heading straight inside another would end it
     "<br>{}<br>",
     "<ul><li>{}</li></ul>",
     "<table><tr><td>$<td colspan=2>{}<td>)<tr><td rowspan=2>x<td>y</table>",

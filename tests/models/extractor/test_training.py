@@ -7,7 +7,7 @@ import pytest
 
 from lpdata.models.extractor.labels import label_blocks, word_f1
 from lpdata.models.extractor.model import Extractor
-from lpdata.models.extractor.network import Network
+from lpdata.models.extractor.network import Network, predict
 from lpdata.models.support.errors import InputError
 from tests.page_kit import ENGLISH, MENU, paragraphs, parse
 from tests.run_kit import lpdata
@@ -84,5 +84,5 @@ def test_the_network_learns_what_no_line_divides_and_does_not_extrapolate():
     rows = np.random.default_rng(0).uniform(-9, 9, (4000, 3)).astype(np.float32)
     labels = rows[:, 0] * rows[:, 1] > 0
     network = Network.fit(rows, labels, np.ones(len(rows)))
-    assert ((network.predict(rows) > 0.5) == labels).mean() > 0.9
-    assert network.predict(rows * 1e6).tolist() == network.predict(rows * 1e9).tolist()
+    assert ((predict(network, rows) > 0.5) == labels).mean() > 0.9
+    assert predict(network, rows * 1e6).tolist() == predict(network, rows * 1e9).tolist()

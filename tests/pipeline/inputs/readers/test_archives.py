@@ -1,3 +1,4 @@
+import json
 import random
 import zlib
 from datetime import UTC, datetime
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
 from lpdata.pipeline.inputs.readers import RECORD, read_records
-from lpdata.pipeline.inputs.readers.rows import BATCH_BYTES, BATCH_ROWS, MAX_RECORD_BYTES
+from lpdata.pipeline.inputs.readers.rows import BATCH_BYTES, BATCH_ROWS, MAX_RECORD_BYTES, PAYLOAD_BYTES
 from scripts.sample import write_sample
 from tests.pipeline.inputs.readers.kit import HTML, URL, column, only_row, record, response, sound_rows, zipped
 
@@ -63,6 +64,20 @@ def test_a_page_has_every_column():
 )
 def test_a_doubtful_language_is_left_out(metadata):
     assert only_row(response() + metadata)["cld2"] is None
+
+
+@pytest.mark.parametrize(
+    ("size", "share", "languages"), [(5000, 0.04, "de"), (5000, 0.2, "de,en"), (90_000, 0.04, "de,en")]
+)
+def test_a_language_that_is_only_a_trace_is_left_out(size, share, languages):
+    found = [{"code": "de", "text-covered": 0.99 - share}, {"code": "en", "text-covered": share}]
+    verdict = json.dumps({"reliable": True, "text-bytes": size, "languages": found})
+    assert only_row(response() + record("metadata", f"languages-cld2: {verdict}".encode()))["cld2"] == languages
+
+
+@pytest.mark.parametrize("verdict", [b'{"reliable":true', b"[]", b'{"reliable":true,"languages":[1,{"code":2}]}'])
+def test_a_malformed_verdict_counts_as_none(verdict):
+    assert only_row(response() + record("metadata", b"languages-cld2: " + verdict))["cld2"] is None
 
 
 @pytest.mark.parametrize(
@@ -204,9 +219,10 @@ def test_a_record_past_the_limit_is_named_and_passed(pack):
 
 
 def test_batches_are_bounded_in_bytes_and_rows():
-    large = response(b"<" * (BATCH_BYTES // 2))
-    batches = list(read_records(BytesIO(large * 2 + response() * (BATCH_ROWS + 1)), "file"))
-    assert [len(batch) for batch in batches] == [2, BATCH_ROWS, 1]
+    pages = response(b"<" * (PAYLOAD_BYTES // 4)) * 4
+    texts = record("conversion", b"a" * (BATCH_BYTES // 2)) * 2
+    batches = list(read_records(BytesIO(pages + texts + response() * (BATCH_ROWS + 1)), "file"))
+    assert [len(batch) for batch in batches] == [4, 2, BATCH_ROWS, 1]
     assert all(batch.schema == RECORD for batch in batches)
 
 

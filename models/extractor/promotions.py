@@ -1,0 +1,43 @@
+"""Leave out the lines that a site sets between its paragraphs, to label an advertisement or to promote another page."""
+
+from lpdata.models.extractor.blocks import HEADING, ITEM, ROW
+from lpdata.models.extractor.growth import View, text_of
+from lpdata.models.extractor.markup import COLON, NEWLINE, is_letter, look_up, step
+from lpdata.models.extractor.seeds import Mask
+from lpdata.models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, name_table
+from lpdata.models.support.text import Bytes
+
+_WHOLE_LINE, _BEFORE_LINK = range(1, 3)
+# The labels are written without spaces. "See also" and "Related cases" lead to what a document cites, and so stay.
+_LABELS = name_table(
+    {
+        "advertisement advertisements storycontinuesbelow storycontinuesbelowadvertisement": _WHOLE_LINE,
+        "related relatedstory relatedarticle readmore readalso readnext alsoread more watch 관련기사": _BEFORE_LINK,
+    }
+)
+_LONGEST_LABEL = 40  # bytes
+_CLOSE_BRACKET = ord("]")
+
+
+@step
+def drop_promotions(view: View, chosen: Mask) -> None:
+    for block in range(len(chosen)):
+        if not chosen[block] or view.facts[block, ROW]:
+            continue
+        kind, is_whole_line = _read_label(text_of(view, block))
+        if kind == _WHOLE_LINE and is_whole_line:
+            chosen[block] = view.facts[block, HEADING] != 0 or view.facts[block, ITEM] != 0
+        elif kind == _BEFORE_LINK and not is_whole_line:
+            chosen[block] = 2 * view.links[block] <= view.sizes[block]
+
+
+@step
+def _read_label(text: Bytes) -> tuple[int, bool]:
+    """The kind of the label that opens the line, or 0, and whether the line ends with it."""
+    label = 0
+    for byte in text[:_LONGEST_LABEL]:
+        if byte in (COLON, _CLOSE_BRACKET, NEWLINE):
+            return look_up(_LABELS, label), byte == NEWLINE
+        if is_letter(byte) or byte >= 0x80:
+            label = label * NAME_MULTIPLIER + (byte | LOWER_CASE) & NAME_MASK
+    return 0, False
