@@ -163,10 +163,8 @@ def _continues(paragraph: Paragraph, line: _Line, steps: dict[int, float]) -> bo
         return False
     usual_step = paragraph.step or steps.get(round(em), _USUAL_LINE_STEP * em)
     if step > _SAME_STEP * usual_step:
-        is_spaced_alike = line.below is not None and step < _SAME_STEP * (line.below.baseline - span.baseline)
-        is_wrapped = (
-            is_full and not is_finished and not is_item and (runs_on or (is_spaced_alike and not paragraph.step))
-        )
+        is_second_line = not paragraph.step and _explains_wide_step(line, step)
+        is_wrapped = is_full and not is_finished and not is_item and (runs_on or is_second_line)
         if not is_wrapped or step > _WIDEST_LINE_STEP * em:
             return False
     if is_item:
@@ -176,9 +174,16 @@ def _continues(paragraph: Paragraph, line: _Line, steps: dict[int, float]) -> bo
         return is_full and (runs_on or (not is_finished and (bool(paragraph.step) or len(span.text) > 30)))
     if runs_on:
         return is_full or last.text[-1] == "-" or last.right - last.left > 0.5 * (span.right - span.left)
-    if not is_full:
-        return not is_finished and _is_wrapped_heading(last, span, paragraph.margin)
-    return _is_aligned(paragraph, line, is_finished)
+    if not is_finished and _is_wrapped_heading(paragraph, span):
+        return True
+    return is_full and _is_aligned(paragraph, line, is_finished)
+
+
+def _explains_wide_step(line: _Line, step: float) -> bool:
+    """Say whether the next line is spaced alike, or, at the foot of a column, whether this one ends the sentence."""
+    if line.below is None:
+        return cues.ends_sentence(line.span.text)
+    return step < _SAME_STEP * (line.below.baseline - line.span.baseline)
 
 
 def _opens_next_item(paragraph: Paragraph, span: Span) -> bool:
@@ -197,11 +202,15 @@ def _opens_next_item(paragraph: Paragraph, span: Span) -> bool:
     return is_sibling and not span.text.startswith("다.") and not cues.runs_on(last.text, span.text)
 
 
-def _is_wrapped_heading(last: Span, span: Span, margin: float) -> bool:
-    is_centred = abs(last.left + last.right - span.left - span.right) < 2 * last.size
-    if not last.is_bold or last.right - last.left < _NARROWEST_PROSE * last.size:
+def _is_wrapped_heading(paragraph: Paragraph, span: Span) -> bool:
+    """Say whether the line goes on with a bold, centred heading. Its first line is the widest."""
+    last = paragraph.lines[-1]
+    em = last.size
+    if not last.is_bold or last.right - last.left < _NARROWEST_PROSE * em:
         return False
-    return is_centred and last.left < span.left and margin - last.right < span.first_word + 6 * last.size
+    is_centred = abs(last.left + last.right - span.left - span.right) < 2 * em
+    is_narrower = paragraph.lines[0].left < span.left
+    return is_centred and is_narrower and paragraph.margin - last.right < span.first_word + 6 * em
 
 
 def _is_aligned(paragraph: Paragraph, line: _Line, is_finished: bool) -> bool:

@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scripts.sample.pdf import Text, typeset, wrap
+from scripts.sample.pdf import WIDTH, Text, typeset, width_of, wrap
 from tests.pdf_kit import OTHER_PROSE, PROSE, lines_of, paragraph, reader, row, stacked
 
 
@@ -44,6 +44,26 @@ def test_headings_are_marked_by_their_size_and_weight():
         Text("Notice", 60, 104, font="Bold"),
     ]
     assert lines_of(headings + paragraph(PROSE)) == ["# Lender v. Borrower", "## Opinion", "### Notice", PROSE]
+
+
+def test_a_centred_title_stays_whole_when_its_lines_differ_in_width():
+    lines = [
+        "Convention on the Recognition and Enforcement of Foreign Awards",
+        "Made under Agreements Concerning Commercial Arbitration",
+        "Between Parties That Reside in Different Contracting States",
+    ]
+    title = [
+        Text(line, (WIDTH - width_of(line, 12)) / 2, 60 + 15 * number, 12, "Bold") for number, line in enumerate(lines)
+    ]
+    assert lines_of(title + paragraph(PROSE, top=140)) == [f"# {' '.join(lines)}", PROSE]
+
+
+def test_a_widely_spaced_sentence_at_the_foot_of_a_page_stays_whole():
+    lines = [
+        "This Act applies to every action that is brought after it comes into force before the Supreme",
+        "Court of Korea.",
+    ]
+    assert lines_of(paragraph(PROSE) + stacked(lines, top=220, step=18)) == [PROSE, " ".join(lines)]
 
 
 def test_clauses_keep_their_numbers_and_their_hanging_lines():
