@@ -142,4 +142,4 @@ class _Job:
         sizes = {split: getattr(size, self.settings.unit) for split, size in totals.items()}
         share = sizes.get(VALIDATION, 0) / (sum(sizes.values()) or 1)
         if abs(share - wanted) > _VALIDATION_TOLERANCE * wanted:
-            yield f"The validation split has {share:.1%} of the export, and not {wanted:.1%}, for it takes whole sites."
+            yield f"The validation split takes whole sites, so it has {share:.1%} of the export, and not {wanted:.1%}."

@@ -23,8 +23,10 @@ from lpdata.pipeline.export.filling import RANKS
 from lpdata.pipeline.export.settings import ExportSettings
 from lpdata.pipeline.export.source import Source, SourceFile
 from lpdata.pipeline.records.batches import conform, cut, with_columns
+from lpdata.pipeline.records.ids import ADDRESS_DIGITS
 from lpdata.pipeline.records.schema import CORPUS, NAMES, subset
 from lpdata.pipeline.spark.engine import TaskFailure
+from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.removals import Removals
 
 Batches = Iterable[pa.RecordBatch]
@@ -68,12 +70,14 @@ def read_candidates(
     luck = seeded_hash(settings.seed, "luck", sql.col("id"))
     rank_by_score = ((1 - sql.col("quality_score").cast("double")) * RANKS).cast("long")
     rank_without_score = 2 * RANKS + sql.pmod(luck, RANKS)
+    # The versions of a document that has no URL share the start of their ids, and must not fall into different splits.
+    site = sql.coalesce("site", sql.substring("id", 1, ADDRESS_DIGITS))
     return documents.select(
         "group",
         "position",
         luck.alias("luck"),
         sql.coalesce(rank_by_score, rank_without_score).alias("rank"),
-        seeded_hash(settings.seed, "site", sql.coalesce("site", "id")).alias("site"),
+        seeded_hash(settings.seed, "site", site).alias("site"),
         sql.coalesce(settings.unit, sql.lit(0)).cast("long").alias("size"),
         sql.coalesce("words", sql.lit(0)).alias("words"),
         sql.coalesce("tokens", sql.lit(0)).alias("tokens"),
@@ -143,6 +147,8 @@ def _read_rows(
             table = table.append_column(SHARD, pa.array(shards[inside]))
             for batch in table.to_batches():
                 columns = {name: pa.repeat(label, len(batch)) for name, label in labels.items()}
+                if file.has_unmasked_urls:
+                    columns["url"] = mask_urls(batch["url"])
                 yield from cut(conform(with_columns(batch, columns), schema))
 
 

@@ -34,7 +34,10 @@ def select(candidates: DataFrame, cells: Sequence[Cell], mix: Mix, settings: Exp
     if not sizes:
         advice = "allow a site a larger share, or ask for more" if cap else "ask for more"
         raise InputError(f"not one document fits the export, for documents are never cut; {advice}")
-    warnings = [*_unmet_mix(sizes, len(cells), mix, settings), *_unmet_budget(sum(sizes.values()), settings)]
+    warnings = [
+        *_unmet_mix(sizes, len(cells), mix, settings),
+        *_unmet_budget(sum(sizes.values()), sum(targets.values()), settings),
+    ]
     for group, capacity in capacities.items():
         if cap and group not in sizes and (group in targets or not capacity):
             warnings.append(f"{cells[group].key} is left out: its sites cannot all stay within {cap.share:.1%} of it.")
@@ -69,9 +72,15 @@ def _unmet_mix(sizes: Mapping[int, int], cells: int, mix: Mix, settings: ExportS
             )
 
 
-def _unmet_budget(size: int, settings: ExportSettings) -> Iterator[str]:
-    if settings.budget and size < _NEAR_ENOUGH * settings.budget:
-        yield f"The budget cannot be met: the export has {size:,} of the {settings.budget:,} {settings.unit} asked for."
+def _unmet_budget(size: int, available: float, settings: ExportSettings) -> Iterator[str]:
+    if not settings.budget or size >= _NEAR_ENOUGH * settings.budget:
+        return
+    if available < _NEAR_ENOUGH * settings.budget:
+        cause = "The corpus has too little text for these options."
+    else:
+        cause = "The next best documents are too long to fit, and documents are never cut."
+    shortfall = f"the export has {size:,} of the {settings.budget:,} {settings.unit} asked for"
+    yield f"The budget cannot be met: {shortfall}. {cause}"
 
 
 def _as_array(sizes: Mapping[int, int], cells: int) -> NDArray[np.float64]:

@@ -25,6 +25,7 @@ class SourceFile(NamedTuple):
     dump: str
     cell: int  # the position of its cell among the source's
     rows: int
+    has_unmasked_urls: bool  # Format 1 stored URLs with their passwords and e-mail addresses.
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ def _files_of(dumps: Mapping[str, Summary], cells: Sequence[Cell], settings: Exp
                 raise InputError(
                     f"dump {name} has no token counts; give a budget in words, or run it with tokens.tokenizer set"
                 )
-            yield SourceFile(path, name, numbers[cell], file.rows)
+            yield SourceFile(path, name, numbers[cell], file.rows, has_unmasked_urls=dump.format_version == 1)
 
 
 def _schema_of(corpus: Corpus, files: Sequence[SourceFile]) -> pa.Schema:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from lpdata.pipeline.export.mix import Mix
 from lpdata.pipeline.report.figures import Cell
 from tests.corpus_kit import succeeded
-from tests.export_kit import MOST_WORDS, by_cell, exported, ids, total, words_by_site
+from tests.export_kit import MOST_WORDS, by_cell, exported, ids, total, words_by_site, write_corpus
 from tests.run_kit import lpdata
 
 
@@ -89,6 +89,13 @@ def test_a_mix_that_cannot_be_met_is_reported(export, specialist):
     assert abs(total(rows) - total(korean) - 15_000) < MOST_WORDS
     assert f"The mix cannot be met: ko has {total(korean) / total(rows):.1%}" in warnings[0]
     assert f"{total(rows):,} of the 30,000 words" in warnings[1]
+    assert "too little text" in warnings[1]
+
+
+def test_a_budget_that_long_documents_leave_unfilled_says_so(spark, documents, tmp_path):
+    corpus = write_corpus(tmp_path / "corpus", [row | {"words": 1000} for row in documents[:4]])
+    result = succeeded(lpdata("export", corpus, "--output", tmp_path / "set", "--words=2900"))
+    assert "2,000 of the 2,900 words asked for. The next best documents are too long" in result.stderr
 
 
 def most_under_a_cap(rows, share):
@@ -123,6 +130,19 @@ def test_validation_takes_whole_sites_from_every_sizable_cell(export, specialist
     assert total(validation) == pytest.approx(0.2 * total(rows), rel=0.05)
     assert by_cell(validation).keys() == specialist.keys() - {"ko/finance"}
     assert not warnings
+
+
+def test_versions_of_a_document_without_a_url_stay_in_one_split(spark, documents, tmp_path):
+    versions = [
+        row | {"id": f"{number // 4:016x}{number:016x}", "url": None, "site": None, "source_id": f"{number // 4}.pdf"}
+        for number, row in enumerate(documents[:80])
+    ]
+    corpus = write_corpus(tmp_path / "corpus", versions)
+    succeeded(lpdata("export", corpus, "--output", tmp_path / "set", "--validation=0.3"))
+    trained = {row["source_id"] for row in exported(tmp_path / "set", "train")}
+    held_out = {row["source_id"] for row in exported(tmp_path / "set", "validation")}
+    assert held_out
+    assert trained.isdisjoint(held_out)
 
 
 def test_a_validation_share_too_small_for_any_site_takes_the_smallest(export, specialist, tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import datasets
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from lpdata import InputError, LpdataError, export
@@ -98,6 +99,18 @@ def test_a_folder_of_release_0_1_is_read_and_not_changed_and_its_takedowns_hold(
     assert {row["id"]: (row["text"], row["title"]) for row in rows} == {row["id"]: (row["text"], None) for row in rest}
     assert published(corpus) == before
     assert "no token counts" in refusal(lpdata("export", corpus, "--output", tmp_path / "new", "--tokens=9"))
+
+
+def test_secrets_in_the_urls_of_release_0_1_are_masked(spark, tmp_path):
+    corpus = copy_of(FORMAT_1, tmp_path)
+    (file,) = corpus.glob("corpus/language=en/domain=law/*/*.parquet")
+    table = pq.ParquetFile(file).read()
+    urls = pa.repeat("https://jo:hunter2@law.example/a?to=jo@mail.example&password=hunter2", len(table))
+    pq.write_table(table.set_column(table.column_names.index("url"), "url", urls), file)
+    succeeded(lpdata("export", corpus, "--output", tmp_path / "set", "--language=en", "--domain=law"))
+    assert {row["url"] for row in exported(tmp_path / "set")} == {
+        "https://law.example/a?to=[EMAIL]&password=[PASSWORD]"
+    }
 
 
 def test_from_s3_to_s3(spark, finished, made_up_corpus, monkeypatch):
