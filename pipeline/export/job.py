@@ -17,7 +17,7 @@ from lpdata.pipeline.export.card import render_card
 from lpdata.pipeline.export.folder import ExportFolder
 from lpdata.pipeline.export.manifest import ExportManifest
 from lpdata.pipeline.export.mix import Mix
-from lpdata.pipeline.export.reading import read_candidates
+from lpdata.pipeline.export.reading import count_undated, read_candidates
 from lpdata.pipeline.export.selection import select
 from lpdata.pipeline.export.settings import ExportSettings
 from lpdata.pipeline.export.shards import write_shards
@@ -80,6 +80,11 @@ def _finished(folder: ExportFolder, source: Source, settings: ExportSettings, re
     return stored if folder.is_whole(stored) else None
 
 
+def _left_undated(documents: int) -> Iterator[str]:
+    if documents:
+        yield f"The range of dates leaves out every document that has no date: {documents:,} in all."
+
+
 @dataclass(frozen=True)
 class _Job:
     source: Source
@@ -109,6 +114,7 @@ class _Job:
             chosen = with_splits(selection.documents, settings.validation)
             cleanup.callback(chosen.persist().unpersist)
             splits = self._sizes(chosen)
+            undated = count_undated(session, shared, tasks) if settings.since or settings.until else 0
 
             totals = {split: sum(sizes.values(), Size()) for split, sizes in splits.items()}
             total = sum(totals.values(), Size())
@@ -126,7 +132,7 @@ class _Job:
             words=total.words,
             tokens=total.tokens,
             splits=splits,
-            warnings=[*selection.warnings, *self._unmet_validation(totals), *source.warnings],
+            warnings=[*selection.warnings, *self._unmet_validation(totals), *_left_undated(undated), *source.warnings],
             files=files,
         )
 

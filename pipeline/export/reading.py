@@ -60,13 +60,11 @@ def read_candidates(
     session: SparkSession, source: "Broadcast[Source]", settings: ExportSettings, tasks: int
 ) -> DataFrame:
     """Return a row for each document within the dates, with the columns that `fill` needs. Its group is its cell."""
-    files = len(source.value.files)
-    documents = map_batches(session.range(0, files, 1, min(files, tasks)), partial(_measure, source), _MEASURES)
-    dated = sql.coalesce("published_at", "fetched_at")
+    documents = _read_measures(session, source, tasks)
     if settings.since:
-        documents = documents.where(dated >= _moment(settings.since, time.min))
+        documents = documents.where(_date() >= _moment(settings.since, time.min))
     if settings.until:
-        documents = documents.where(dated <= _moment(settings.until, time.max))
+        documents = documents.where(_date() <= _moment(settings.until, time.max))
     luck = seeded_hash(settings.seed, "luck", sql.col("id"))
     rank_by_score = ((1 - sql.col("quality_score").cast("double")) * RANKS).cast("long")
     rank_without_score = 2 * RANKS + sql.pmod(luck, RANKS)
@@ -84,6 +82,10 @@ def read_candidates(
     )
 
 
+def count_undated(session: SparkSession, source: "Broadcast[Source]", tasks: int) -> int:
+    return _read_measures(session, source, tasks).where(_date().isNull()).count()
+
+
 def read_documents(chosen: DataFrame, source: "Broadcast[Source]", tasks: int) -> DataFrame:
     """Return the whole document, and the shard, for each `position` and shard."""
     by_file = chosen.repartition(tasks, sql.shiftright("position", _ROW_BITS)).sortWithinPartitions("position")
@@ -93,6 +95,15 @@ def read_documents(chosen: DataFrame, source: "Broadcast[Source]", tasks: int) -
 def seeded_hash(seed: int, purpose: str, value: Column) -> Column:
     """Unlike `rand`, this does not depend on how rows are partitioned."""
     return sql.xxhash64(sql.lit(f"{purpose} {seed}"), value)
+
+
+def _read_measures(session: SparkSession, source: "Broadcast[Source]", tasks: int) -> DataFrame:
+    files = len(source.value.files)
+    return map_batches(session.range(0, files, 1, min(files, tasks)), partial(_measure, source), _MEASURES)
+
+
+def _date() -> Column:
+    return sql.coalesce("published_at", "fetched_at")
 
 
 def _moment(day: date, hour: time) -> Column:

@@ -51,7 +51,10 @@ def test_languages_domains_and_dates(export, documents):
         return is_in_range and row["language"] == "en" and row["domain"] in ("law", "other")
 
     rows, warnings = export("--language=en", "--domain=law,other", "--since=2024-01-03", "--until=2024-01-07")
-    assert (ids(rows), warnings) == (ids(filter(is_wanted, documents)), [])
+    offered = [row for row in documents if row["language"] == "en" and row["domain"] in ("law", "other")]
+    undated = sum(not (row["published_at"] or row["fetched_at"]) for row in offered)
+    assert ids(rows) == ids(filter(is_wanted, documents))
+    assert warnings == [f"The range of dates leaves out every document that has no date: {undated} in all."]
 
 
 @pytest.mark.parametrize("unit", ["words", "tokens"])
