@@ -79,8 +79,14 @@ class Pdf(Stage[PdfSettings]):
         values = _spread([reading.value for reading in readings], is_pdf, np.nan)
         thresholds = _spread([reading.threshold for reading in readings], is_pdf, np.nan)
         checks = [Check(rule, refusals == rule, values, thresholds) for rule in RULES]
-        pages = sum(reading.pages for reading in readings)
-        return Outcome(checks, columns, {"files": len(files), "pages": pages, "bytes": sum(map(len, payloads))})
+        counts = {
+            "files": len(files),
+            "pages": sum(reading.pages for reading in readings),
+            "bytes": sum(map(len, payloads)),
+        }
+        if scanned_pages := sum(reading.scanned_pages for reading in readings):
+            counts["scanned_pages"] = scanned_pages
+        return Outcome(checks, columns, counts)
 
     def _read_file(self, payload: memoryview, is_cut: bool | None) -> Reading:
         """Each file goes to the sandbox alone, so that one which kills it does not undo the work on the others."""

@@ -52,6 +52,7 @@ class Reading(NamedTuple):
     refusal: str | None = None
     value: float = np.nan  # this is the measure that caused the refusal,
     threshold: float = np.nan  # and this is its limit
+    scanned_pages: int = 0  # that the text goes without
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Reader:
         except Refusal as refusal:
             return Reading(None, None, len(pages), refusal.reason, refusal.value, refusal.threshold)
         title = stated_title if _is_shown(stated_title, written.text) else written.headline
-        return Reading(normalise(written.text), title and normalise(title), len(pages))
+        return Reading(normalise(written.text), title and normalise(title), len(pages), scanned_pages=pages.count([]))
 
     def _read_pages(self, document: "PdfDocument", pages: list[list[Sheet]]) -> None:
         """Append each page's sheets. A scanned page has none, and reading stops once too many are scanned."""

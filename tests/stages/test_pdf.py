@@ -111,6 +111,7 @@ def test_a_few_scanned_pages_or_sound_ocr_do_not_drop_a_file(stage):
         records(write_pdf([paragraph(PROSE), SCAN]), write_pdf([[PICTURE, INVISIBLE, *paragraph(PROSE)]]))
     )
     assert outcome.columns["text"].to_pylist() == [PROSE, PROSE]
+    assert outcome.counts["scanned_pages"] == 1
 
 
 def test_one_wrong_font_among_sound_ones_is_left_out():
