@@ -6,7 +6,13 @@ from lpdata.models.support.folder import BUNDLED_PREFIX
 from lpdata.pipeline.corpus.manifest import Summary
 
 BUNDLED_DOMAINS = ("finance", "law", "medical")
-MEANT_TO_TAKE_MOST = {"language/cld2", "language/other_language", "domain/early_look", "domain/other_domain"}
+MEANT_TO_TAKE_MOST = {
+    "language/cld2",
+    "language/other_language",
+    "domain/early_look",
+    "domain/other_domain",
+    "minhash/in_other_dump",  # Most pages of a site that is crawled again are stored already.
+}
 NAMED_FILES = 3
 CORPUS_WARNINGS = 8
 
@@ -73,8 +79,9 @@ def _missing_input(manifest: Summary) -> Iterator[str]:
 def _missing_columns(manifest: Summary) -> Iterator[str]:
     if rows := manifest.counts.get("read/no_address"):
         yield (
-            f"{rows:,} of the {manifest.records:,} records have no address. Blocklists, takedowns and all that goes "
-            "by site pass them by. If the rows have addresses, name their column with input.url."
+            f"{rows:,} of the {manifest.records:,} records have no address, which is normal for loose files. The URL "
+            "filter and the rules that compare a site's pages skip them, and `lpdata remove` finds them by id or "
+            "source_id. If a table has addresses, name their column with input.url."
         )
     if rows := manifest.counts.get("read/no_date"):
         yield (

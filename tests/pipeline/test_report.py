@@ -196,6 +196,7 @@ def test_the_size_does_not_grow_with_the_corpus():
         ({"parts": PARTS[:5], "settings": {"domain": {"keep": ["finance"]}}}, None),
         ({"parts": PARTS[:5], "settings": {"domain": {"models": {"ko": None}}}}, None),
         ({"dropped": {"quality/min_score": 320}}, "quality/min_score dropped 320 of the 400 records"),
+        ({"dropped": {"minhash/in_other_dump": 320}, "stages": ["read", "minhash"]}, None),
         ({"damaged": list("abcde")}, "a, b, c and 2 more"),
         ({"unreachable": {"lost.warc.gz": "HTTP 404"}, "available_shards": 2}, "left out: lost.warc.gz"),
         ({"available_shards": 9}, "covers 1 of 9 shards"),
