@@ -182,7 +182,8 @@ def _continues(paragraph: Paragraph, line: _Line, steps: dict[int, float]) -> bo
 def _explains_wide_step(line: _Line, step: float) -> bool:
     """Say whether the next line is spaced alike, or, at the foot of a column, whether this one ends the sentence."""
     if line.below is None:
-        return cues.ends_sentence(line.span.text)
+        introduces_table = line.span.text.endswith(":")
+        return cues.ends_sentence(line.span.text) and not introduces_table
     return step < _SAME_STEP * (line.below.baseline - line.span.baseline)
 
 

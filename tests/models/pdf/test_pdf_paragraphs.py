@@ -66,6 +66,14 @@ def test_a_widely_spaced_sentence_at_the_foot_of_a_page_stays_whole():
     assert lines_of(paragraph(PROSE) + stacked(lines, top=220, step=18)) == [PROSE, " ".join(lines)]
 
 
+def test_a_line_that_introduces_a_table_is_not_joined_to_the_caption_above_it():
+    lines = [
+        "(Former name, former address and former fiscal year, if these have changed since the last report)",
+        "Securities registered under the Act:",
+    ]
+    assert lines_of(paragraph(PROSE) + stacked(lines, top=220, step=18)) == [PROSE, *lines]
+
+
 def test_clauses_keep_their_numbers_and_their_hanging_lines():
     first = [Text("4.1", 60, 120), *paragraph(PROSE, left=100)]
     second = [Text("(a)", 60, 190), *paragraph(OTHER_PROSE, left=100, top=190)]
