@@ -20,7 +20,8 @@ _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.)\S*[-/._=?&]$")
 _ADDRESS_PART = re.compile(r"[a-z0-9]\S*[/._=]\w|\S+/")
 _SUSPENDING_WORDS = frozenset({"and", "or", "to", "versus", "und", "oder"})  # as in "pre- and post-operative"
-_PUNCTUATION_TO_SPACES = bytes(code if code > 127 or chr(code).isalpha() or code == 45 else 32 for code in range(256))
+_NOT_IN_WORDS = bytes(code for code in range(128) if chr(code) not in string.ascii_letters + "-")
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_NOT_IN_WORDS, b" " * len(_NOT_IN_WORDS))
 
 
 class Joiner:

@@ -59,20 +59,21 @@ def _attach_openers(sheet: list[Span]) -> list[Span]:
                 if 0 < opener.baseline - span.baseline < opener.size and span.left - opener.right < span.size:
                     opener.extend(span, "")
                     continue
-            elif _is_level(opener, span) and _opens(opener, span, spans[-2:-1], sheet[at + 1 : at + 2]):
+            elif _is_level(opener, span) and _opens(opener, span, spans[-2:-1] + sheet[at + 1 : at + 2]):
                 opener.extend(span)
                 continue
         spans.append(span)
     return spans
 
 
-def _opens(opener: Span, span: Span, before: list[Span], after: list[Span]) -> bool:
+def _opens(opener: Span, span: Span, neighbours: list[Span]) -> bool:
+    """Say whether the opener marks an item. With further spans on its line, it may be a table's cell instead."""
     if not cues.is_marker(opener.text) or not any(map(str.isalpha, span.text)):
         return False
     is_close = span.left - opener.right < _NUMBER_GAP * span.size
     if opener.text in cues.BULLETS or (opener.text.isdecimal() and is_close):
         return True
-    return not any(_is_level(span, other) for other in before + after)
+    return not any(_is_level(span, other) for other in neighbours)
 
 
 def _is_level(span: Span, other: Span) -> bool:
@@ -161,11 +162,8 @@ def _continues_table(row: Row, labels: list[Span], following: Row) -> bool:
     bottom = max(cell[-1].baseline for cell in row)
     for label in labels:
         is_prose = label.right > following[1][0].left and label.left < following[0][-1].right
-        if (
-            is_prose
-            or cues.opens_caption(label.text)
-            or not -label.size < label.baseline - bottom < _ROW_STEP * label.size
-        ):
+        is_near = -label.size < label.baseline - bottom < _ROW_STEP * label.size
+        if is_prose or not is_near or cues.opens_caption(label.text):
             return False
         bottom = label.baseline
     top = min(cell[0].baseline for cell in following)

@@ -97,7 +97,11 @@ def _is_running(line: _EdgeLine, pages_with: dict[Hashable, set[int]], pages: in
         is_set_apart = line.is_isolated and (is_outermost or len(same_text) >= _MANY_PAGES)
         if is_set_apart or (len(same_text) >= _MANY_PAGES and min(same_text) > 0):
             return True
-    # A table's header, a title or a sentence may recur too, so such a line stays where it first stands.
+    return _is_repeated_heading(line, same_text, pages, common)
+
+
+def _is_repeated_heading(line: _EdgeLine, same_text: set[int], pages: int, common: float) -> bool:
+    """A table's header, a title or a sentence may recur too, so such a line stays where it first stands."""
     page = line.spans[0].page
     if page == min(same_text):
         return False

@@ -41,9 +41,11 @@ def fill(rows: DataFrame, targets: Mapping[int, float]) -> DataFrame:
     ends = {}
     # What the groups leave over goes to the rows that came nearest to fitting.
     for row in sorted(borderline, key=lambda row: ((row.reached - targets[row.group]) / row.size, row.group)):
-        is_taken = row.size <= spare
-        spare -= is_taken * row.size
-        ends[row.group] = [row.rank, row.luck, row.position + is_taken]
+        first_left_out = row.position
+        if row.size <= spare:
+            spare -= row.size
+            first_left_out += 1
+        ends[row.group] = [row.rank, row.luck, first_left_out]
     end = by_group({group: sql.array(*(sql.lit(part).cast("long") for part in key)) for group, key in ends.items()})
     return rows.where(end.isNull() | (sql.array(*ORDER) < end))
 
@@ -53,9 +55,8 @@ def _first_past_target(rows: DataFrame, taken: Mapping[int, int], targets: Mappi
     so_far = Window.partitionBy("group").orderBy(*ORDER).rowsBetween(Window.unboundedPreceding, Window.currentRow)
     reached = sql.col("reached")
     target = by_group(targets)
-    rows = rows.withColumn(
-        "reached", by_group({group: taken[group] for group in targets}) + sql.sum("size").over(so_far)
-    )
+    already_taken = by_group({group: taken[group] for group in targets})
+    rows = rows.withColumn("reached", already_taken + sql.sum("size").over(so_far))
     return rows.where((reached > target) & (reached - sql.col("size") <= target)).collect()
 
 
