@@ -17,7 +17,7 @@ from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest, Summary
 from lpdata.pipeline.inputs.sources import Input
 from lpdata.pipeline.passes import guards
 from lpdata.pipeline.passes.choice import choose
-from lpdata.pipeline.passes.choice.verdicts import superseded
+from lpdata.pipeline.passes.choice.superseded import superseded
 from lpdata.pipeline.passes.clean import clean
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.extract import extract, reading_fingerprint
@@ -87,7 +87,8 @@ class Job:
         guards.check_balance(manifest)
         change.set_dump(manifest, manifest.files)
         stage_insights(change, request.dump, total.insights)
-        manifest.retired = retire(superseded(chosen, change), change, context.engine)
+        retired = retire(superseded(chosen, change, config.minhash.min_similarity), change, context.engine)
+        change.dumps[request.dump].retired = retired
         for dump, revisions in total.overlooked.items():
             change.add_orphans(dump, revisions)
         # Working files are deleted before publishing, for afterwards the same command would find nothing left to do.
@@ -140,6 +141,7 @@ class Job:
             captures_revision=fingerprint(total.capture_sum),
             compared=compared,
             favoured=total.favoured,
+            mirrors=total.mirrors,
             yielded={name: dumps[name].captures_revision for name in gave_way_to},
             removals=sorted(total.removals),
             minhash_scheme=minhash.scheme if minhash.enabled else None,

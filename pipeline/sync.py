@@ -8,7 +8,7 @@ from lpdata.pipeline.config.layers import Tree
 from lpdata.pipeline.config.provenance import chosen_in, restored_config, with_secrets
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.corpus import layout
-from lpdata.pipeline.corpus.lineage import Dumps, foundations_first, is_stale, is_undone
+from lpdata.pipeline.corpus.lineage import Dumps, crawl_of, foundations_first, is_stale, is_undone
 from lpdata.pipeline.corpus.manifest import Manifest, Summary
 from lpdata.pipeline.corpus.ownership import check_own_folder
 from lpdata.pipeline.corpus.store import Corpus
@@ -65,12 +65,6 @@ def sync(
             yield manifest
     if stuck:
         raise LpdataError("; ".join(f"dump {name} could not be redone: {cause}" for name, cause in stuck.items()))
-
-
-def crawl_of(dump: Summary) -> str | None:
-    """Name the crawl that the dump stands for, whatever --dump has named it."""
-    name = dump.inputs[0].removeprefix("cc:") if len(dump.inputs) == 1 else ""
-    return next(filter(WARC_CRAWL.fullmatch, (name, dump.dump)), None)
 
 
 def _wanted_crawls(corpus: Corpus, config: Config, dumps: Dumps, since: str | None) -> list[str]:

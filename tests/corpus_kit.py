@@ -98,6 +98,15 @@ def run(source, output, *options):
     return lpdata("run", source, "--output", output, *WITHOUT_MODELS, *options)
 
 
+def run_each(tmp_path, *dumps, options=()):
+    """Run each list of captures as a dump that is named by its position."""
+    for name, captures in enumerate(dumps):
+        succeeded(
+            run(write_captures(tmp_path / f"{name}.jsonl", *captures), tmp_path / "out", "--dump", name, *options)
+        )
+    return tmp_path / "out"
+
+
 def sync(output, crawls, *options):
     return lpdata("sync", "--output", output, *WITHOUT_MODELS, *crawled_from(crawls), *options)
 

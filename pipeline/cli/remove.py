@@ -28,6 +28,7 @@ def command(
     from lpdata.pipeline.corpus.search import Search
     from lpdata.pipeline.publishing.removal import as_entries, remove
     from lpdata.pipeline.publishing.writing import writing
+    from lpdata.pipeline.report.alerts import redo_advice
     from lpdata.pipeline.spark.progress import Progress
 
     typed = [name.strip() for name in names or ()]
@@ -59,11 +60,7 @@ def command(
     for name in entries:
         if front_page := re.fullmatch(r"\w+://([^/?]+)/?", name):
             lines.append(f"{name} is one page. For the whole site, give {front_page[1]}")
-    lines += [
-        f"Dump {name} may have dropped other sites' copies of these documents: run it again to bring them back."
-        for name, dump in dumps.items()
-        if dump.orphans
-    ]
+    lines += redo_advice(dumps.values())
     print("\n".join(lines), file=sys.stderr)
 
 

@@ -13,6 +13,7 @@ from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.manifest import Manifest, Summary
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.report import warnings
+from lpdata.pipeline.report.alerts import redo_advice
 from lpdata.pipeline.report.figures import Holdings, Size
 
 if TYPE_CHECKING:
@@ -34,11 +35,7 @@ def print_summary(manifest: Manifest, corpus: Corpus, is_new: bool = True) -> No
         *(f"{name} is damaged: {damage[0]}" for name, damage in islice(manifest.damage.items(), _FILES_SHOWN)),
         *(f"Warning: {warning}" for warning in warnings(manifest)),
         *_differences(manifest, others),
-        *(
-            f"Dump {dump.dump} is stale, for it may lack documents that are now nowhere: `lpdata sync` redoes it."
-            for dump in others
-            if dump.stale
-        ),
+        *redo_advice([*others, manifest]),
     ]
     if is_new:
         lines += [

@@ -19,14 +19,17 @@ def command(
     """
     from lpdata.pipeline.cli.summary import print_summary
     from lpdata.pipeline.config.settings import load_config
+    from lpdata.pipeline.corpus.lineage import crawl_of
+    from lpdata.pipeline.report.alerts import redo_advice
     from lpdata.pipeline.spark.progress import Progress
-    from lpdata.pipeline.sync import crawl_of, inherited_settings, sync
+    from lpdata.pipeline.sync import inherited_settings, sync
 
     corpus, config = open_corpus(output, config_file, overrides)
     if config_file is None:
         config = load_config(None, overrides, inherited_settings(corpus))
     for manifest in sync(corpus, config, since, master, Progress()):
         print_summary(manifest, corpus)
-    has_crawl = any(map(crawl_of, corpus.dumps().values()))
+    dumps = corpus.dumps().values()
+    has_crawl = any(map(crawl_of, dumps))
     hint = "" if has_crawl else " It holds no Common Crawl dump: --since CRAWL or --since latest adds the first."
-    print(f"{corpus.root} is up to date.{hint}", file=sys.stderr)
+    print(*redo_advice(dumps), f"{corpus.root} is up to date.{hint}", sep="\n", file=sys.stderr)

@@ -3,11 +3,18 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from lpdata.pipeline.corpus.manifest import Summary
+from lpdata.pipeline.inputs.commoncrawl import WARC_CRAWL
 
 Dumps = Mapping[str, Summary]
 
 # Every new crawl brings a few opt-outs for every older one, and redoing them all each time would cost too much.
 _MOST_ORPHANS = 0.001
+
+
+def crawl_of(dump: Summary) -> str | None:
+    """Name the crawl that the dump stands for, whatever --dump has named it."""
+    name = dump.inputs[0].removeprefix("cc:") if len(dump.inputs) == 1 else ""
+    return next(filter(WARC_CRAWL.fullmatch, (name, dump.dump)), None)
 
 
 def foundations(name: str, dumps: Dumps) -> set[str]:
@@ -34,7 +41,13 @@ def is_stale(name: str, dumps: Dumps) -> bool:
         return True
     if any(other not in dumps or dumps[other].captures_revision != seen for other, seen in dump.yielded.items()):
         return True
-    return bool(dump.orphans) and dump.orphans >= _MOST_ORPHANS * dump.kept
+    return bool(dump.orphans) and _has_many_orphans(dump)
+
+
+def _has_many_orphans(dump: Summary) -> bool:
+    """Every new crawl revises many pages of the older ones, and brings their copies again if those are still online."""
+    orphans = dump.orphans - dump.orphans_of_revisions if crawl_of(dump) else dump.orphans
+    return bool(orphans) and orphans >= _MOST_ORPHANS * dump.kept
 
 
 def is_undone(dump: Summary, removed: Collection[str]) -> bool:

@@ -69,10 +69,12 @@ class Summary(Contents):
     revision: str  # of the set of documents that its last run kept
     compared: dict[str, str]  # the revision of each dump that it was deduplicated against
     favoured: dict[str, int]  # the copies that it dropped in favour of each of those
+    mirrors: dict[str, int] = {}  # its dropped copies of other addresses, by the dump that now has the text, estimated
     captures_revision: str = ""  # of the set of its captures that passed the filters or opted out
     yielded: dict[str, str] = {}  # that revision of each dump whose captures it gave way to
     retired: dict[str, int] = {}  # the documents that its last run took out of each other dump
     orphans: int = 0  # copies that it dropped for documents that have left the corpus since, estimated
+    orphans_of_revisions: int = 0  # those of them whose original was revised
     removals: list[str] = []  # the entries of removed.txt that it lost documents to
     minhash_scheme: dict[str, int] | None  # null without an index
     fingerprint: str  # of the settings and models
@@ -83,6 +85,13 @@ class Summary(Contents):
     limit: int | None
     available_shards: int
     shards_read: int = 0
+
+    @model_validator(mode="after")
+    def _assume_mirrors(self) -> Self:
+        """Where they were not counted, any copy may be one."""
+        if "mirrors" not in self.model_fields_set:
+            self.mirrors = dict(self.favoured)
+        return self
 
     @classmethod
     def parse(cls, content: bytes, address: str) -> Self:

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from lpdata.pipeline.config.steps import Step
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.sorted_files import write_sorted
-from lpdata.pipeline.passes.choice.ranges import Ranges
-from lpdata.pipeline.passes.choice.verdicts import CHOSEN, with_verdicts
+from lpdata.pipeline.passes.choice.ranges import CHOSEN, Ranges
+from lpdata.pipeline.passes.choice.verdicts import with_verdicts
 from lpdata.pipeline.passes.clean import goes_on
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.sampling import observe_dropped, observe_kept

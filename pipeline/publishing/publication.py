@@ -57,10 +57,14 @@ class Change:
         self.changed.add(manifest.dump)
         self.staged.update(staged)
 
-    def add_orphans(self, dump: str, count: int) -> None:
+    def add_orphans(self, dump: str, count: int, are_of_revisions: bool = False) -> None:
         """Note that so many of the dump's dropped copies might be kept if it were run again."""
         manifest = self.dumps[dump]
-        self.set_dump(manifest.model_copy(update={"orphans": manifest.orphans + count}))
+        update = {
+            "orphans": manifest.orphans + count,
+            "orphans_of_revisions": manifest.orphans_of_revisions + (count if are_of_revisions else 0),
+        }
+        self.set_dump(manifest.model_copy(update=update))
 
     def set_insights(self, dump: str, insights: Insights) -> None:
         self.edited_insights[dump] = insights

@@ -1,10 +1,9 @@
-"""Take stored documents out of their dumps, for a newer version, a later opt-out or a takedown alike.
+"""Take stored documents out of their dumps, for a revision, a later opt-out or a takedown alike.
 
 Only the files that hold such a document are rewritten. Its row moves to the ledger, and its capture stops counting as
 kept. All of that is staged, so it appears with the rest of the change or not at all.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from lpdata.pipeline.corpus.index import KEPT, NOT_KEPT
 from lpdata.pipeline.corpus.manifest import StoredFile
 from lpdata.pipeline.corpus.sorted_files import number_of, open_stored, read_whole, write_sorted
 from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.publishing.left_copies import LeftCopies
 from lpdata.pipeline.publishing.publication import Change
 from lpdata.pipeline.records.batches import count_values, equals, join, no_rows, with_columns
 from lpdata.pipeline.records.ids import address_numbers
@@ -28,7 +28,9 @@ from lpdata.pipeline.spark import Batches, Engine, Phase, addressed
 from lpdata.pipeline.spark.in_process import MOST_STORED_BYTES
 from lpdata.pipeline.spark.tally import Tally
 
-_REASON = subset(LEDGER, ["stage", "rule", "replaced_by", "replaced_dump", "removed_by"])
+_REASON = subset(
+    LEDGER, ["stage", "rule", "duplicate_of", "duplicate_dump", "replaced_by", "replaced_dump", "removed_by"]
+)
 RETIREMENTS = pa.schema(
     [
         ("dump", pa.string()),
@@ -95,15 +97,13 @@ def _amend(name: str, taken_files: Sequence[str], staged: Mapping[str, StoredFil
     dropped: Counter[str] = Counter()
     successors: set[str] = set()
     removals = set(dump.removals)
-    orphans = 0
-    freeing = 0
+    copies = LeftCopies(dump)
     for taken in (rows for address in taken_files for rows in read_whole(change.corpus.storage, address)):
         insights.retire(taken)
         dropped.update(count_values(reasons_of(taken)))
-        successors.update(count_values(taken["replaced_dump"]))
+        successors.update(count_values(pc.coalesce(taken["replaced_dump"], taken["duplicate_dump"])))
         removals.update(count_values(taken["removed_by"]))
-        orphans += pc.sum(taken["duplicates"].filter(taken["frees_copies"]), min_count=0).as_py()
-        freeing += taken["frees_copies"].true_count
+        copies.count(taken)
     own = {path: file for path, file in staged.items() if layout.is_part_of(name, path)}
     files = {path: file for path, file in (dump.files | own).items() if file.rows or file.kind != "corpus"}
     update = {
@@ -112,20 +112,11 @@ def _amend(name: str, taken_files: Sequence[str], staged: Mapping[str, StoredFil
         "files": files,
         "yielded": dump.yielded | {other: change.dumps[other].captures_revision for other in successors - {name}},
         "removals": sorted(removals),
-        "orphans": dump.orphans + orphans,
     }
     change.set_dump(dump.model_copy(update=update), own.keys() & files.keys())
     change.set_insights(name, insights)
-    _count_orphans_elsewhere(name, freeing / dump.kept, change)
+    copies.record(change)
     return dropped.total()
-
-
-def _count_orphans_elsewhere(name: str, share: float, change: Change) -> None:
-    """An exact count would read every ledger, so the copies are taken to be spread evenly over their originals."""
-    for other in list(change.dumps.values()):
-        orphans = math.ceil(share * other.favoured.get(name, 0))
-        if orphans and other.dump != change.new_dump:
-            change.add_orphans(other.dump, orphans)
 
 
 @dataclass(frozen=True)

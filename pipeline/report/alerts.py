@@ -30,6 +30,21 @@ def corpus_warnings(dumps: Sequence[Summary]) -> list[str]:
     return found
 
 
+def redo_advice(dumps: Collection[Summary]) -> list[str]:
+    """Say which dumps may lack documents, and what brings those back."""
+    advice = [
+        f"Dump {dump.dump} is stale, for it may lack documents that are now nowhere: `lpdata sync` redoes it."
+        for dump in dumps
+        if dump.stale
+    ]
+    if orphans := {dump.dump: dump.orphans for dump in dumps if dump.orphans and not dump.stale}:
+        advice.append(
+            f"Copies were dropped for documents that have left the corpus since (about {sum(orphans.values()):,}). "
+            f"To bring them back, repeat the `run` command of {', '.join(orphans)}."
+        )
+    return advice
+
+
 def _expected_domains(manifest: Summary, language: str) -> Sequence[str]:
     """The classes of a user's own model are known only where `domain.keep` names them."""
     settings = manifest.config["domain"]

@@ -27,6 +27,7 @@ class Tally(BaseModel):
     seconds: dict[str, float] = Field(default_factory=dict)  # by stage
     sizes: Counter[str] = Field(default_factory=Counter)  # bytes that the next pass plans by
     favoured: Counter[str] = Field(default_factory=Counter)  # copies dropped in favour of each other dump
+    mirrors: Counter[str] = Field(default_factory=Counter)  # those of them at another address than their original
     yielded: Counter[str] = Field(default_factory=Counter)  # records that gave way to a capture in each other dump
     retired: Counter[str] = Field(default_factory=Counter)  # stored documents that are to leave each other dump
     overlooked: Counter[str] = Field(default_factory=Counter)  # other dumps' dropped copies that prove to be revisions
@@ -66,7 +67,7 @@ class Tally(BaseModel):
         self.undecided += other.undecided
         self.capture_sum = (self.capture_sum + other.capture_sum) % 2**64
         self.id_sum = (self.id_sum + other.id_sum) % 2**64
-        for name in ("dropped", "counts", "sizes", "favoured", "yielded", "retired", "overlooked"):
+        for name in ("dropped", "counts", "sizes", "favoured", "mirrors", "yielded", "retired", "overlooked"):
             getattr(self, name).update(getattr(other, name))
         for name in ("removals", "removed_copies", "removed_texts", "tainted"):
             getattr(self, name).update(getattr(other, name))

@@ -12,6 +12,7 @@ from tests.corpus_kit import (
     prose,
     published,
     run,
+    run_each,
     settings,
     succeeded,
     sync_stale,
@@ -25,14 +26,6 @@ URL = "https://clinic.example/dose"
 BODY = prose("leaflet")
 OLD = f"{BODY} Take at most 4000 mg."
 NEW = f"{BODY} Take at most 3000 mg."
-
-
-def run_each(tmp_path, *dumps, options=()):
-    for name, captures in enumerate(dumps):
-        succeeded(
-            run(write_captures(tmp_path / f"{name}.jsonl", *captures), tmp_path / "out", "--dump", name, *options)
-        )
-    return tmp_path / "out"
 
 
 @pytest.mark.parametrize("options", [(), settings("run.task_megabytes=0.004")], ids=["one task", "several tasks"])

@@ -8,6 +8,7 @@ Every step commits a file for each of its tasks, and the next reads those.
 | `matches` | Which of the remaining documents are like a better one |
 | `copies` | Which of those have such a better one that stays |
 | `verdicts` | Nothing more: it takes each outcome to the file that holds the document's text |
+| `mirrors` | Which published documents are outdated copies of a revision that stays |
 """
 
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from lpdata.pipeline.config.steps import fingerprint_of
 from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.passes.choice.copies import Resolution
 from lpdata.pipeline.passes.choice.matches import Matching
+from lpdata.pipeline.passes.choice.mirrors import Mirrors
 from lpdata.pipeline.passes.choice.ranges import Ranges
 from lpdata.pipeline.passes.choice.verdicts import Delivery
 from lpdata.pipeline.passes.choice.versions import VersionChoice
@@ -50,6 +52,8 @@ def choose(context: Context, selected: Finished, others: Sequence[Summary], orig
             total.add(last_round)
 
         total.add(runner.run(*Delivery(resolution, selected.workspace, selected.files()).phases()))
+        if config.versions.replaces and (phases := Mirrors(ranges).phases(total)):
+            total.add(runner.run(*phases))
         return total
 
     states = {dump.dump: (dump.revision, dump.captures_revision, dump.kept) for dump in others}

@@ -4,7 +4,7 @@ Each is compared with the best-ranked document of each of its keys, and with the
 gives for that key. That is one comparison for each key, however many documents share it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from lpdata.pipeline.corpus.index import EXACT, KEPT, key_ranges, keyed
 from lpdata.pipeline.passes.choice import versions
 from lpdata.pipeline.passes.choice.copies import MATCHES, PUBLISHED
+from lpdata.pipeline.passes.choice.mirrors import Mirrors
 from lpdata.pipeline.passes.choice.ranges import Ranges, file_of, numbered
 from lpdata.pipeline.passes.choice.ranking import NO_REVISION
 from lpdata.pipeline.passes.history import History, HistoryReader
@@ -88,16 +89,22 @@ class Matching:
     def _verify(self, number: int, batches: Batches, tally: Tally) -> Batches:
         """Compare each suspect with the stored document, if that is still in the corpus and is to stay there."""
         retired = _names(self.ranges.read_all(versions.STEP, number, _RETIRED)).drop_null()
+        rivals = []
         with self.history.reading() as history:
             for batch in rebatch(batches):
                 is_suspect = ~is_null(batch["duplicate_dump"])
                 found = [conform(batch.filter(~is_suspect), MATCHES)]
                 with tally.timing("minhash"):
-                    found += self._confirmed(batch.filter(is_suspect), history, retired)
+                    for rows, leaders in self._with_stored(batch.filter(is_suspect), history, retired):
+                        found.append(self._alike(rows, leaders))
+                        rivals.append(self._rivals(rows, leaders))
                 for matches in found:
                     yield addressed(matches, file_of(matches["position"]))
+        tally.add(Mirrors(self.ranges).note_rivals(number, rivals))
 
-    def _confirmed(self, suspects: pa.RecordBatch, history: HistoryReader, retired: pa.Array) -> Batches:
+    def _with_stored(
+        self, suspects: pa.RecordBatch, history: HistoryReader, retired: pa.Array
+    ) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
         wanted = pc.binary_join_element_wise(suspects["duplicate_of"], suspects["duplicate_dump"], "")
         originals = pa.array(self.originals, pa.string())
         for stored in history.captures_at(address_numbers(suspects["duplicate_of"])):
@@ -105,7 +112,14 @@ class Matching:
             counts = equals(stored["is_revision"], True) | ~is_null(pc.index_in(stored["dump"], originals))
             leaders = _as_leaders(stored.filter(stays & counts))
             at = pc.index_in(wanted, _names(leaders))
-            yield self._alike(suspects.filter(at.is_valid()), leaders.take(at.drop_null()))
+            yield suspects.filter(at.is_valid()), leaders.take(at.drop_null())
+
+    def _rivals(self, rows: pa.RecordBatch, leaders: pa.RecordBatch) -> pa.RecordBatch:
+        """Keep the stored near-copies of revisions. A page that was revised itself is a source, and no mirror."""
+        is_alike = similarity(rows["signature"], leaders["signature"]) >= self.min_similarity
+        is_elsewhere = address_numbers(rows["id"]) != address_numbers(leaders["id"])
+        is_rival = _is_revision(rows) & is_alike & is_elsewhere & ~equals(leaders["is_revision"], True)
+        return with_columns(leaders, {"position": rows["position"]}).filter(is_rival)
 
     def _alike(self, rows: pa.RecordBatch, leaders: pa.RecordBatch) -> pa.RecordBatch:
         """Keep the pairs in which the row is a copy of the leader."""
@@ -119,7 +133,7 @@ class Matching:
         at_one_url = (address_numbers(rows["id"]) == address_numbers(leaders["id"])) & agree("url_hash")
         is_version = at_one_url & ~equals(rows["truncated"], True)
         # What another dump published may be a copy of the very text that the row has revised.
-        may_be_newer = (rows["rank"].to_numpy() & NO_REVISION == 0) & equals(leaders["rank"], PUBLISHED)
+        may_be_newer = _is_revision(rows) & equals(leaders["rank"], PUBLISHED)
         is_copy = is_same | ((agreement >= self.min_similarity) & ~is_version & ~may_be_newer)
         leaders = conform(leaders, _LEADERS)
         columns = {
@@ -144,6 +158,10 @@ def _suspects(rows: pa.RecordBatch, history: HistoryReader) -> Batches:
         yield with_columns(
             rows.take(near[is_hit]), {"duplicate_of": originals["id"], "duplicate_dump": originals["dump"]}
         )
+
+
+def _is_revision(rows: pa.RecordBatch) -> Mask:
+    return rows["rank"].to_numpy() & NO_REVISION == 0
 
 
 def _names(captures: pa.RecordBatch) -> pa.Array:

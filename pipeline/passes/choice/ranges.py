@@ -15,6 +15,9 @@ from lpdata.pipeline.spark.tally import Tally
 
 ROW_BITS = 32
 
+CHOSEN = "chosen"
+"""These files hold the dump's captures with their final state, and the stored documents that they replace or bar."""
+
 VERDICT = pa.schema(
     [
         ("verdict", pa.string()),  # the rule for which the document goes, or null
@@ -31,6 +34,8 @@ CANDIDATES = pa.schema(
         ("dump", pa.string()),  # null for this dump's own rows; any other row is of a document that is to be retired
         ("place", pa.int64()),  # in the files of the pass before
         ("rank", pa.int64()),  # lower for the better of two copies
+        ("outdated_hash", pa.int64()),  # for a revision, the `final_hash` of the last text that it revises
+        ("outdated_signature", pa.binary()),
         *VERDICT,
     ]
 )

@@ -11,18 +11,14 @@ import pyarrow.compute as pc
 from lpdata.pipeline.corpus.index import KEPT, NOT_KEPT
 from lpdata.pipeline.passes.choice import versions
 from lpdata.pipeline.passes.choice.copies import PUBLISHED, Resolution
-from lpdata.pipeline.passes.choice.ranges import CANDIDATES, VERDICT, Ranges, file_of, numbered
-from lpdata.pipeline.passes.work import Finished, Piece, Workspace
-from lpdata.pipeline.publishing.publication import Change
-from lpdata.pipeline.publishing.retirement import RETIREMENTS, Retirements, bytes_to_rewrite
+from lpdata.pipeline.passes.choice.ranges import CANDIDATES, CHOSEN, VERDICT, Ranges, file_of, numbered
+from lpdata.pipeline.passes.work import Piece, Workspace
 from lpdata.pipeline.records.batches import conform, count_values, equals, is_null, join, no_rows, with_columns
+from lpdata.pipeline.records.ids import address_numbers
 from lpdata.pipeline.records.schema import cells_of
 from lpdata.pipeline.spark import Batches, Phase, addressed
 from lpdata.pipeline.spark.tally import Tally
-from lpdata.stages.verdicts import IN_OTHER_DUMP, NEAR_DUPLICATE, OPTED_OUT_LATER, LaterOptOut, Versions
-
-CHOSEN = "chosen"
-"""These files hold the dump's captures with their final state, and the stored documents that are to be retired."""
+from lpdata.stages.verdicts import IN_OTHER_DUMP, NEAR_DUPLICATE
 
 _VERDICTS_STEP = "verdicts"
 _VERDICTS = pa.schema([("place", pa.int64()), *VERDICT, ("duplicates", pa.int32())])
@@ -69,6 +65,7 @@ class Delivery:
             copies = np.searchsorted(credited, positions, "right") - np.searchsorted(credited, positions)
             own = captures.filter(is_null(captures["dump"]))
             tally.favoured.update(count_values(own["duplicate_dump"]))
+            tally.mirrors.update(_count_mirrors(own))
             tally.yielded.update(count_values(own["replaced_dump"]))
             columns = {"state": pc.if_else(is_kept, KEPT, captures["state"]), "duplicates": copies.astype(np.int32)}
             yield with_columns(captures, columns)
@@ -95,27 +92,11 @@ def with_verdicts(documents: Iterable[pa.RecordBatch], number: int, files: Range
     return _attached(documents, number, files.read_all(_VERDICTS_STEP, number, _VERDICTS))
 
 
-def superseded(chosen: Finished, change: Change) -> Retirements:
-    """Name the stored documents that the new dump's captures replace or opt out of."""
-    ranges = Ranges.of(chosen, CHOSEN)
-    counts = chosen.tally.retired
-    find = partial(_superseded_in, ranges, change.new_dump)
-    return Retirements(find, ranges.count, list(counts), bytes_to_rewrite(counts, change))
-
-
-def _superseded_in(ranges: Ranges, new_dump: str | None, number: int) -> Batches:
-    for captures in ranges.read(CHOSEN, number, ["id", "stored_id", "dump", *VERDICT.names]):
-        stored = captures.filter(captures["dump"].is_valid())
-        opts_out = equals(stored["verdict"], OPTED_OUT_LATER)
-        columns = {
-            "id": pc.coalesce(stored["stored_id"], stored["id"]),
-            "capture_id": stored["id"],
-            "stage": pc.if_else(opts_out, LaterOptOut.name, Versions.name),
-            "rule": stored["verdict"],
-            "replaced_dump": stored["replaced_dump"].fill_null(new_dump),
-            "frees_copies": pa.array(opts_out),
-        }
-        yield conform(with_columns(stored, columns), RETIREMENTS)
+def _count_mirrors(captures: pa.RecordBatch) -> dict[str, int]:
+    """Count the copies that were dropped for a document at another address, by that document's dump."""
+    copies = captures.filter(captures["duplicate_dump"].is_valid())
+    is_elsewhere = address_numbers(copies["id"]) != address_numbers(copies["duplicate_of"])
+    return count_values(copies["duplicate_dump"].filter(is_elsewhere))
 
 
 def _attached(batches: Iterable[pa.RecordBatch], number: int, verdicts: pa.RecordBatch) -> Batches:
