@@ -56,7 +56,7 @@ class Job:
         apply_removals(self.writer)
         dumps = corpus.dumps()
         stored = corpus.dump(request.dump)
-        protected = None if request.replace else stored
+        protected = stored.with_masked_names() if stored and not request.replace else None
         guards.check_input(protected, request.found.shards)
         if stored and self._is_up_to_date(stored, dumps):
             return stored

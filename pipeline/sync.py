@@ -13,6 +13,7 @@ from lpdata.pipeline.corpus.manifest import Manifest, Summary
 from lpdata.pipeline.corpus.ownership import check_own_folder
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.commoncrawl import WARC_CRAWL, list_crawls
+from lpdata.pipeline.inputs.names import find_masked
 from lpdata.pipeline.job import Job, Request
 from lpdata.pipeline.publishing.removal import apply_removals
 from lpdata.pipeline.publishing.writing import writing
@@ -96,7 +97,8 @@ def _request(name: str, stored: Summary | None, corpus: Corpus, config: Config) 
         return plan([f"cc:{name}"], corpus, with_secrets(config))
     if _is_trial(stored):
         return plan(stored.inputs, corpus, with_secrets(config), name)
-    return plan(stored.inputs, corpus, restored_config(chosen_in(stored), config), name, stored.limit)
+    inputs = [find_masked(given, corpus.storage) for given in stored.inputs]
+    return plan(inputs, corpus, restored_config(chosen_in(stored), config), name, stored.limit)
 
 
 def _crawl_named(since: str) -> str:

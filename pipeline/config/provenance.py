@@ -10,6 +10,7 @@ from lpdata.pipeline.config.assets import public_name
 from lpdata.pipeline.config.layers import Tree, difference, merge, read_layer, walk
 from lpdata.pipeline.config.settings import Config, defaults, validated
 from lpdata.pipeline.corpus.manifest import Summary
+from lpdata.pipeline.inputs.names import mask_paths
 from lpdata.pipeline.storage import absolute, redact
 
 _OF_THE_PLACE = {"run", "storage", "commoncrawl"}  # the sections that do not decide what is kept
@@ -62,7 +63,11 @@ def changed_settings(one: Summary, other: Summary) -> list[str]:
 def public_inputs(inputs: Sequence[str], crawl: str | None) -> list[str]:
     """Spell the inputs so that they mean the same from any folder and on any day."""
     named = (f"cc:{crawl}" if given == "cc:latest" and crawl else given for given in inputs)
-    return [given if given.startswith("cc:") else redact(absolute(given)) for given in named]
+    return [given if given.startswith("cc:") else _public_path(given) for given in named]
+
+
+def _public_path(given: str) -> str:
+    return mask_paths([redact(absolute(given))])[0]
 
 
 def _without_secrets(value: Any, is_secret: bool = False) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from lpdata.models.support.errors import InputError
+from lpdata.pipeline.inputs.names import mask_paths
 
 FORMAT_VERSION = 2
 FileKind = Literal["corpus", "ledger", "index", "captures", "tombstones"]  # only format 1 has the last
@@ -135,6 +136,20 @@ class Manifest(Summary):
     def _count_shards(self) -> Self:
         self.shards_read = len(self.shards)
         return self
+
+    def with_masked_names(self) -> Self:
+        """Earlier releases stored the names of input files as they were. Common Crawl's need no masking."""
+        own_files = (name for name, shard in self.shards.items() if shard.size is not None)
+        names = [*own_files, *self.inputs, *self.unreachable]
+        masked = dict(zip(names, mask_paths(names), strict=True))
+        update = {
+            "inputs": [masked[name] for name in self.inputs],
+            "shards": {masked.get(name, name): shard for name, shard in self.shards.items()},
+            "damaged": [masked.get(name, name) for name in self.damaged],
+            "damage": {masked.get(name, name): faults for name, faults in self.damage.items()},
+            "unreachable": {masked[name]: why.replace(name, masked[name]) for name, why in self.unreachable.items()},
+        }
+        return self.model_copy(update=update)
 
 
 class _Version(BaseModel):

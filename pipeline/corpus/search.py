@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, StoredFile
 from lpdata.pipeline.corpus.sorted_files import numbers_of, read_whole
 from lpdata.pipeline.corpus.store import THREADS, Corpus
+from lpdata.pipeline.inputs.names import mask_paths
 from lpdata.pipeline.records.ids import ADDRESS_DIGITS, format_1_prefix, id_prefix, mask_source_ids
 from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.sites import page_names
@@ -56,7 +57,7 @@ class Search:
 
     def by_source_ids(self, source_ids: Collection[str]) -> list[Record]:
         """This reads one column of the files that have any source id."""
-        wanted = set(_as_stored(source_ids))
+        wanted = set(_by_stored_spelling(source_ids))
         if not wanted:
             return []
         names = pa.array(wanted, pa.string())
@@ -65,10 +66,11 @@ class Search:
 
     def ids_by_source_id(self, names: Collection[str]) -> dict[str, list[str]]:
         """Find the names that are some row's own id, each with the ids of those rows."""
+        spellings = _by_stored_spelling(names)
         ids: dict[str, list[str]] = {}
         for record in self.by_source_ids(names):
-            ids.setdefault(record["source_id"], []).append(record["id"])
-        return {name: ids[stored] for name, stored in zip(names, _as_stored(names), strict=True) if stored in ids}
+            ids.setdefault(spellings[record["source_id"]], []).append(record["id"])
+        return ids
 
     def captures(self, dump: Contents, ids: Collection[str]) -> Iterator[pa.RecordBatch]:
         """Read a dump's captures at the addresses of these ids."""
@@ -108,5 +110,8 @@ class Search:
         return [row | place for row in rows.to_pylist()]
 
 
-def _as_stored(source_ids: Collection[str]) -> list[str]:
-    return mask_source_ids(pa.array([name.encode(errors="replace") for name in source_ids], pa.string())).to_pylist()
+def _by_stored_spelling(source_ids: Collection[str]) -> dict[str, str]:
+    """A source id is masked in one way if it is a row's own, and in another if it is a loose file's path."""
+    of_rows = mask_source_ids(pa.array([name.encode(errors="replace") for name in source_ids], pa.string()))
+    spellings = [*of_rows.to_pylist(), *mask_paths(source_ids)]
+    return dict(zip(spellings, [*source_ids, *source_ids], strict=True))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.inputs.clutter import is_clutter, without_descriptions
 from lpdata.pipeline.inputs.commoncrawl import BUCKET, WEBSITE, CommonCrawlSettings, list_warc_paths, resolve_crawl
+from lpdata.pipeline.inputs.names import mask_paths
 from lpdata.pipeline.storage import Entry, Storage, absolute, is_http, is_local, redact
 from lpdata.pipeline.storage.addresses import join
 
@@ -19,11 +20,11 @@ WILDCARD = re.compile(r"[*?\[]")
 
 
 class Shard(NamedTuple):
-    address: str  # may hold a secret: show and store `name`
+    address: str  # may hold a secret or personal data: show and store `name`
     name: str
     size: int | None  # None, like `version`, for Common Crawl's files, which never change
     version: str | None
-    relative_name: str = ""  # inside the folder that the user named
+    relative_name: str = ""  # inside the folder that the user named, and not masked
     may_be_empty: bool = False  # because it is one part among others
 
 
@@ -65,7 +66,7 @@ def find_shards(
         if not found:
             raise InputError(f"{redact(given)} holds no input files")
         shards += found
-    shards = _without_repeats(shards)
+    shards = _without_repeats(_with_masked_names(shards))
     if len(shards) > 1 and any(shard.size != 0 for shard in shards):
         shards = [shard._replace(may_be_empty=shard.size is not None) for shard in shards]
     return Input(shards, crawls.pop() if len(crawls) == 1 else None, len(shards)).limited(limit)
@@ -90,6 +91,11 @@ def _crawl_shard(address: str) -> Shard:
 def _own_shard(file: Entry, root: str) -> Shard:
     name = _printable(redact(file.address))
     return Shard(file.address, name, file.size, file.version, name.removeprefix(_printable(join(root, ""))))
+
+
+def _with_masked_names(shards: list[Shard]) -> list[Shard]:
+    masked = iter(mask_paths(shard.name for shard in shards if shard.size is not None))
+    return [shard if shard.size is None else shard._replace(name=next(masked)) for shard in shards]
 
 
 def _printable(name: str) -> str:

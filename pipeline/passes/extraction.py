@@ -14,6 +14,8 @@ from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.steps import Step
 from lpdata.pipeline.inputs.bundles import Bundle
 from lpdata.pipeline.inputs.carried import count_named_columns, mask_carried
+from lpdata.pipeline.inputs.names import mask_column
+from lpdata.pipeline.inputs.readers.documents import source_id_of
 from lpdata.pipeline.inputs.readers.rows import Row, batches
 from lpdata.pipeline.inputs.settings import InputSettings
 from lpdata.pipeline.inputs.shards import check_shard, shard_rows
@@ -91,7 +93,7 @@ class Extraction:
             tally.sizes.update(count_named_columns(records, self.settings))
             records = mask_carried(_with_reasons(records), self.settings, self.masked)
             identified = _identified(sift(records, self.steps, self.schema, tally))
-            documents = protect(identified, self.protecting, self.schema, tally)
+            documents = protect(_with_masked_paths(identified, shards), self.protecting, self.schema, tally)
             sites.update(site_sizes(documents))
             yield documents
         tally.sizes[SITE_BOUND] = max(sites.values(), default=0)
@@ -122,6 +124,12 @@ def _count_missing(records: pa.RecordBatch) -> dict[str, int]:
 def _with_reasons(records: pa.RecordBatch) -> pa.RecordBatch:
     unusable = records["unusable"]
     return with_columns(records, {"stage": pc.if_else(unusable.is_valid(), "read", None), "rule": unusable})
+
+
+def _with_masked_paths(documents: pa.RecordBatch, shards: Bundle) -> pa.RecordBatch:
+    """A loose file's source id is its path. A row's own id is no path, and a number in it must stay to be joined on."""
+    paths = [source_id_of(shard.relative_name) for shard in shards]
+    return with_columns(documents, {"source_id": mask_column(documents["source_id"], among=paths)})
 
 
 def _identified(documents: pa.RecordBatch) -> pa.RecordBatch:

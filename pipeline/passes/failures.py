@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lpdata.models.support.errors import InputError, LpdataError
 from lpdata.pipeline.inputs.sources import Shard
 from lpdata.pipeline.spark.tally import Tally
-from lpdata.pipeline.storage import is_local
+from lpdata.pipeline.storage import is_local, redact
 
 MOST_IN_A_ROW = 5
 _UNTRIED = "untried shards"
@@ -27,7 +27,7 @@ class Failures:
         elif isinstance(cause, FileNotFoundError):
             tally.unreachable[shard.name] = _MISSING
         else:
-            tally.unreachable[shard.name] = str(cause)
+            tally.unreachable[shard.name] = str(cause).replace(redact(shard.address), shard.name)
             self._in_a_row += not is_local(shard.address)
 
     def note_success(self) -> None:

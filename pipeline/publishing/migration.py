@@ -1,7 +1,7 @@
 """Bring the dumps of output format 1 into format 2, all in one change.
 
-Ids, texts and scores stay as they are. Files gain the new columns, as nulls, and secrets in URLs are masked. The index
-is made anew from the published text, beside the capture files that format 1 lacked.
+Ids, texts and scores stay as they are. Files gain the new columns, as nulls, and secrets in URLs and paths are masked.
+The index is made anew from the published text, beside the capture files that format 1 lacked.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from lpdata.pipeline.corpus.index import KEPT, OPTED_OUT, text_marks
 from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, StoredFile, Summary
 from lpdata.pipeline.corpus.sorted_files import open_stored, read_whole
 from lpdata.pipeline.corpus.store import Corpus
+from lpdata.pipeline.inputs.names import mask_column
 from lpdata.pipeline.publishing.index_files import IndexFiles
 from lpdata.pipeline.publishing.publication import Change, Writer, publish
 from lpdata.pipeline.publishing.removal import update_list
@@ -78,7 +79,7 @@ def _migrated(old: Summary, schema: pa.Schema, change: Change, writer: Writer) -
         "changes": chosen_in(old),
         "removals": corpus.removed() if f"{OptOut.name}/{REMOVED}" in old.dropped else [],
     }
-    return old.model_copy(update=update)
+    return corpus.with_shards(old).with_masked_names().model_copy(update=update)
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def _of_opt_outs(ledger: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _upgraded(schema: pa.Schema, rows: pa.RecordBatch) -> pa.RecordBatch:
-    return conform(with_columns(rows, {"url": mask_urls(rows["url"])}), schema)
+    masked = {"url": mask_urls(rows["url"]), "source_file": mask_column(rows["source_file"])}
+    return conform(with_columns(rows, masked), schema)
 
 
 def _common_schema(change: Change) -> pa.Schema:

@@ -20,6 +20,10 @@ def open_document(file: File) -> Iterator[Row] | None:
     return _rows(file) if file.document_type else None
 
 
+def source_id_of(relative_name: str) -> str:
+    return unicodedata.normalize("NFC", relative_name)  # macOS decomposes Korean names
+
+
 def _rows(file: File) -> Iterator[Row]:
     is_text = file.document_type in (media.PLAIN_TEXT, media.MARKDOWN)
     limit = _MAX_TEXT_FILE_BYTES if is_text else MAX_FILE_BYTES
@@ -28,7 +32,7 @@ def _rows(file: File) -> Iterator[Row]:
         0,
         file.name,
         media_type=file.document_type if is_text else media.media_type(body, file.document_type or ""),
-        source_id=unicodedata.normalize("NFC", file.relative_name),  # macOS decomposes Korean names
+        source_id=source_id_of(file.relative_name),
         truncated=file.content.gap is not None,
     )
     if file.content.gap:
