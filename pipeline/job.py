@@ -53,8 +53,7 @@ class Job:
         """Return the published manifest, which is the stored one if that is up to date."""
         request = self.request
         corpus = self.writer.corpus
-        apply_removals(self.writer)
-        dumps = corpus.dumps()
+        dumps = apply_removals(self.writer).dumps
         stored = corpus.dump(request.dump)
         protected = stored.with_masked_names() if stored and not request.replace else None
         guards.check_input(protected, request.found.shards)

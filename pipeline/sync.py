@@ -48,8 +48,7 @@ def sync(
     check_java()
     stuck: dict[str, str] = {}
     with writing(corpus, master, progress=progress) as writer:
-        apply_removals(writer)
-        dumps = corpus.dumps()
+        dumps = apply_removals(writer).dumps
         while name := next((name for name in _waiting(crawls, dumps, corpus) if name not in stuck), None):
             try:
                 manifest = Job(_request(name, dumps.get(name), corpus, config), writer).run()

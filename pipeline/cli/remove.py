@@ -1,6 +1,7 @@
 import os
 import re
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -47,9 +48,9 @@ def command(
         raise InputError(f"{file} must have one address on each line, and {error}") from None
 
     with writing(corpus, master, progress=Progress()) as writer:
-        removal = remove(entries, writer)
-        dumps = corpus.dumps()
+        removal = remove(chain.from_iterable(entries.values()), writer)
 
+    dumps = removal.dumps
     matched = {entry for dump in dumps.values() for entry in dump.removals} | removal.matched
     lines = [f"Documents removed from dump {name}: {removal.documents[name]:,}" for name in dumps]
     lines += [

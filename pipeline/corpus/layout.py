@@ -1,6 +1,7 @@
 """Where things stand within the output folder."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from lpdata.models.support.errors import InputError
@@ -64,10 +65,10 @@ def capture_file(dump: str, part: str) -> str:
     return f"{capture_folder(dump)}/part-{part}.parquet"
 
 
-def folders_of(dump: str) -> list[str]:
-    """These folders hold the dump's Parquet files. Only format 1 has the last."""
+def folders_of(dump: str, cells: Iterable[str]) -> list[str]:
+    """These folders hold the dump's Parquet files. A cell is a domain's folder. Only format 1 has the last."""
     own = [f"{DUMPS}/{dump}/dropped", capture_folder(dump), index_folder(dump), f"{INDEX}/removed/dump={dump}"]
-    return [CORPUS, *own]
+    return [*(f"{cell}/dump={dump}" for cell in cells), *own]
 
 
 def is_part_of(dump: str, path: str) -> bool:

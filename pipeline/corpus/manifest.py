@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, BinaryIO, Literal, Self
 
 from pydantic import BaseModel, ValidationError, model_validator
 
@@ -12,6 +12,8 @@ from lpdata.pipeline.inputs.names import mask_paths
 
 FORMAT_VERSION = 2
 FileKind = Literal["corpus", "ledger", "index", "captures", "tombstones"]  # only format 1 has the last
+
+_SHARDS_LINE = b' "shards": {\n'
 
 
 class StoredFile(BaseModel):
@@ -137,6 +139,10 @@ class Manifest(Summary):
         self.shards_read = len(self.shards)
         return self
 
+    def as_stored(self) -> bytes:
+        """`read_head` relies on this indentation, and on the shards coming last."""
+        return self.model_dump_json(indent=1).encode()
+
     def with_masked_names(self) -> Self:
         """Earlier releases stored the names of input files as they were. Common Crawl's need no masking."""
         own_files = (name for name, shard in self.shards.items() if shard.size is not None)
@@ -150,6 +156,16 @@ class Manifest(Summary):
             "unreachable": {masked[name]: why.replace(name, masked[name]) for name, why in self.unreachable.items()},
         }
         return self.model_copy(update=update)
+
+
+def read_head(manifest: BinaryIO) -> bytes:
+    """Read a stored manifest up to its shards, and close the JSON there."""
+    lines = []
+    for line in manifest:
+        if line == _SHARDS_LINE:
+            return b"".join([*lines, line, b"}}"])
+        lines.append(line)
+    return b"".join(lines)
 
 
 class _Version(BaseModel):

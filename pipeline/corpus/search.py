@@ -8,11 +8,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, StoredFile
+from lpdata.pipeline.corpus.format_1_ids import old_ids, old_prefixes
+from lpdata.pipeline.corpus.manifest import Contents, StoredFile
 from lpdata.pipeline.corpus.sorted_files import numbers_of, read_whole
 from lpdata.pipeline.corpus.store import THREADS, Corpus
 from lpdata.pipeline.inputs.names import mask_paths
-from lpdata.pipeline.records.ids import ADDRESS_DIGITS, format_1_prefix, id_prefix, mask_source_ids
+from lpdata.pipeline.records.ids import ADDRESS_DIGITS, id_prefix, mask_source_ids
 from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.sites import page_names
 
@@ -39,15 +40,24 @@ class Search:
 
         return self._in_each_dump(search)
 
+    def by_any_ids(self, ids: Collection[str], with_text: bool = False) -> list[tuple[str, Record]]:
+        """A document of format 1 answers to the id that it would get today too. A record comes with its wanted id."""
+        wanted = set(ids)
+        renamed = dict(self._in_each_dump(lambda dump: old_ids(wanted, dump, self.corpus).items()))
+        found = []
+        for record in self.by_ids(wanted | renamed.keys(), with_text):
+            spellings = [record["id"], renamed.get(record["id"], "")]
+            names = [name for one in spellings for name in (one, one[:ADDRESS_DIGITS]) if name in wanted]
+            if names:
+                found.append((names[0], record))
+        return found
+
     def by_urls(self, urls: Collection[str]) -> list[Record]:
         """A URL may be spelled as it was crawled, or with the placeholders that stand for its secrets in the corpus."""
         written = pa.array([url.encode(errors="replace") for url in urls], pa.string())
         names = pa.concat_arrays([page_names(written), page_names(mask_urls(written))])
-        prefixes = set(map(id_prefix, urls))
-        if any(dump.migrated or dump.format_version < FORMAT_VERSION for dump in self.dumps.values()):
-            spellings = [*urls, *names.to_pylist()]
-            prefixes |= {*map(format_1_prefix, spellings), *self.format_1_ids(prefixes)}
-        records = self.by_ids(prefixes)
+        prefixes = {*map(id_prefix, urls), *old_prefixes([*urls, *names.to_pylist()], self.dumps.values())}
+        records = [record for _, record in self.by_any_ids(prefixes)]
         if any("[" in url for url in urls):  # the id of a masked address cannot be worked out from it
             found = self._scan("url", lambda stored: pc.is_in(page_names(stored), names), lambda _: True)
             records += self.by_ids(found - {record["id"] for record in records})
@@ -76,15 +86,6 @@ class Search:
         """Read a dump's captures at the addresses of these ids."""
         with self.corpus.lookup(dump.files_of("captures")) as lookup:
             yield from (rows for _, rows in lookup.rows(numbers_of(ids)))
-
-    def format_1_ids(self, prefixes: Collection[str]) -> list[str]:
-        """Find the documents at these addresses that format 1 stored under an id with another first half."""
-
-        def search(dump: Contents) -> Iterator[str]:
-            for rows in self.captures(dump, prefixes) if dump.migrated else ():
-                yield from rows["stored_id"].drop_null().to_pylist()
-
-        return self._in_each_dump(search)
 
     def _scan(
         self, column: str, matches: Callable[[pa.Array], pa.Array], may_hold: Callable[[StoredFile], bool]

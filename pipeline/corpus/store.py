@@ -1,8 +1,10 @@
 """An output folder, as its readers see it. `lpdata.pipeline.publishing` changes it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -10,14 +12,14 @@ from pydantic import ValidationError
 from lpdata.models.support.errors import InputError
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.insights import Insights
-from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, Manifest, StoredFile, Summary
+from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, Contents, Manifest, StoredFile, Summary, read_head
 from lpdata.pipeline.corpus.sorted_files import Lookup
 from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
 from lpdata.pipeline.storage import Storage
 from lpdata.stages.support.removals import read_entries
 
 THREADS = 16
-_MANIFESTS_AT_ONCE = 4  # a crawl's has over 20 MB
+_MANIFESTS_AT_ONCE = 4  # one of format 1 is read whole, and a crawl's has over 20 MB
 
 Kind = TypeVar("Kind", bound=Summary)
 Dump = TypeVar("Dump", bound=Contents)
@@ -32,11 +34,15 @@ class Corpus:
         return f"{self.root}/{path}"
 
     def dump(self, name: str) -> Manifest | None:
-        return self._read_manifest(Manifest, name)
+        return self._read_manifest(Manifest, name, self.storage.read)
 
     def summary(self, name: str) -> Summary | None:
-        summary = self._read_manifest(Summary, name)
-        return self.dump(name) if summary and summary.format_version == 1 else summary  # which had no `shards_read`
+        """The whole manifest is read only if it was rearranged, or is of format 1, which had no `shards_read`."""
+        with suppress(InputError):
+            summary = self._read_manifest(Summary, name, self._read_head)
+            if summary is None or summary.format_version == FORMAT_VERSION:
+                return summary
+        return self.dump(name)
 
     def with_shards(self, summary: Summary) -> Manifest:
         """Only a run changes a dump's shards, so any other change keeps the stored ones."""
@@ -60,14 +66,20 @@ class Corpus:
     def require_contents(self) -> dict[str, Contents]:
         return self._refuse_empty(self.contents())
 
-    def present_files(self, dump: str) -> set[str]:
-        """List the Parquet files in the dump's folders, whatever its manifest says."""
-        entries = (entry for folder in layout.folders_of(dump) for entry in self.storage.list(self.address(folder)))
-        paths = (entry.address.removeprefix(self.address("")) for entry in entries)
-        return {path for path in paths if layout.is_part_of(dump, path)}
+    def present_files(self, dumps: Collection[str]) -> set[str]:
+        """List the Parquet files in these dumps' folders, whatever their manifests say."""
+        cells = [cell for language in self._subfolders(layout.CORPUS) for cell in self._subfolders(language)]
+        present: set[str] = set()
+        for dump in dumps:
+            for folder in layout.folders_of(dump, cells):
+                paths = (
+                    entry.address.removeprefix(self.address("")) for entry in self.storage.list(self.address(folder))
+                )
+                present.update(path for path in paths if layout.is_part_of(dump, path))
+        return present
 
     def is_whole(self, dump: Summary) -> bool:
-        return self.present_files(dump.dump) == dump.files.keys()
+        return self.present_files([dump.dump]) == dump.files.keys()
 
     def insights(self, dump: str) -> Insights:
         try:
@@ -96,7 +108,7 @@ class Corpus:
         """These entries name what the corpus must not hold."""
         address = self.address(layout.REMOVED)
         try:
-            return without_secrets(read_entries(self.storage.read(address), address))
+            return list(_entries_in(self.storage.read(address), address))
         except FileNotFoundError:
             return []
 
@@ -106,15 +118,22 @@ class Corpus:
         except FileNotFoundError:
             return RemovalRecord()
 
-    def _read_manifest(self, kind: type[Kind], name: str) -> Kind | None:
+    def _read_manifest(self, kind: type[Kind], name: str, read: Callable[[str], bytes]) -> Kind | None:
         address = self.address(layout.manifest(name))
         try:
-            manifest = kind.parse(self.storage.read(address), address)
+            manifest = kind.parse(read(address), address)
         except FileNotFoundError:
             return None
         if manifest.dump != name:  # or the dump would be deduplicated against its own copy
             raise InputError(f"{address} describes dump {manifest.dump}: move that folder out of {layout.DUMPS}/")
         return manifest
+
+    def _read_head(self, address: str) -> bytes:
+        with self.storage.open(address) as stream:
+            return read_head(stream)
+
+    def _subfolders(self, path: str) -> list[str]:
+        return [f"{path}/{name}" for name in self.storage.children(self.address(path)).folders]
 
     def _refuse_empty(self, dumps: dict[str, Dump]) -> dict[str, Dump]:
         if dumps:
@@ -126,3 +145,9 @@ class Corpus:
 
     def is_publishing(self) -> bool:
         return self.storage.stat(self.address(layout.PUBLISH_RECORD)) is not None
+
+
+@lru_cache(maxsize=1)
+def _entries_in(content: bytes, address: str) -> tuple[str, ...]:
+    """The user may edit the list during a long run, so it is read each time, but parsed only when it has changed."""
+    return tuple(without_secrets(read_entries(content, address)))

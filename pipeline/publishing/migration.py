@@ -10,11 +10,11 @@ from functools import partial
 from itertools import islice
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from lpdata.pipeline.config.assets import fingerprint
 from lpdata.pipeline.config.provenance import chosen_in
 from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.format_1_ids import with_capture_ids
 from lpdata.pipeline.corpus.index import KEPT, OPTED_OUT, text_marks
 from lpdata.pipeline.corpus.manifest import FORMAT_VERSION, StoredFile, Summary
 from lpdata.pipeline.corpus.sorted_files import open_stored, read_whole
@@ -25,7 +25,6 @@ from lpdata.pipeline.publishing.publication import Change, Writer, publish
 from lpdata.pipeline.publishing.removal import update_list
 from lpdata.pipeline.publishing.retirement import rewrite_file
 from lpdata.pipeline.records.batches import conform, equals, with_columns
-from lpdata.pipeline.records.ids import current_ids
 from lpdata.pipeline.records.schema import CORPUS, LEDGER, extended
 from lpdata.pipeline.spark import Batches, Phase
 from lpdata.pipeline.spark.tally import Tally
@@ -98,10 +97,7 @@ class _OldDump:
     def read_captures(self, number: int) -> Batches:
         path, stored = self.files[number]
         for rows in read_whole(self.corpus.storage, self.corpus.address(path)):
-            captures = self._of_documents(rows) if stored.kind == "corpus" else _of_opt_outs(rows)
-            ids = current_ids(captures["id"], captures["url"])
-            stored_ids = pc.if_else(pc.equal(ids, captures["id"]), None, captures["id"])
-            yield with_columns(captures, {"id": ids, "stored_id": stored_ids})
+            yield with_capture_ids(self._of_documents(rows) if stored.kind == "corpus" else _of_opt_outs(rows))
 
     def _of_documents(self, documents: pa.RecordBatch) -> pa.RecordBatch:
         marks = text_marks(documents)

@@ -43,6 +43,7 @@ class Change:
     changed: set[str] = field(default_factory=set)  # names of dumps
     staged: set[str] = field(default_factory=set)  # paths within the output folder
     edited_insights: dict[str, Insights] = field(default_factory=dict)
+    read_insights: dict[str, Insights] = field(default_factory=dict)
 
     @property
     def staging(self) -> str:
@@ -71,7 +72,11 @@ class Change:
         self.changed.add(dump)
 
     def insights(self, dump: str) -> Insights:
-        return self.edited_insights.get(dump) or self.corpus.insights(dump)
+        if dump in self.edited_insights:
+            return self.edited_insights[dump]
+        if dump not in self.read_insights:
+            self.read_insights[dump] = self.corpus.insights(dump)
+        return self.read_insights[dump]
 
     def set_file(self, path: str, content: bytes) -> None:
         self.corpus.storage.write(f"{self.staging}/{path}", content)
@@ -96,7 +101,7 @@ def publish(change: Change, writer: Writer) -> None:
     for dump, insights in change.edited_insights.items():
         change.set_file(layout.insights(dump), insights.model_dump_json().encode())
     manifests = [change.dumps[name] for name in sorted(change.changed)]
-    obsolete = [path for dump in manifests for path in sorted(corpus.present_files(dump.dump) - dump.files.keys())]
+    obsolete = sorted(corpus.present_files(change.changed).difference(*(dump.files for dump in manifests)))
     staging = change.staging.removeprefix(corpus.address(""))
     record = _Record(staging=staging, staged=sorted(change.staged), obsolete=obsolete, manifests=manifests)
     writer.lock.verify()
@@ -136,8 +141,7 @@ def _describe(name: str, dumps: Mapping[str, Summary], corpus: Corpus) -> None:
     write_report(corpus, name, dumps)
     contents = dumps[name].model_dump_json(include=set(Contents.model_fields))
     corpus.storage.write(corpus.address(layout.contents(name)), contents.encode())
-    manifest = corpus.with_shards(dumps[name])
-    corpus.storage.write(corpus.address(layout.manifest(name)), manifest.model_dump_json(indent=1).encode())
+    corpus.storage.write(corpus.address(layout.manifest(name)), corpus.with_shards(dumps[name]).as_stored())
 
 
 def _move_staged(record: _Record, writer: Writer) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus import layout
+from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.search import Search
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
@@ -28,6 +29,7 @@ _QUOTED_PIECE = slice(100, 160)  # of an example's opening, past any line that a
 
 @dataclass
 class Removal:
+    dumps: dict[str, Summary]  # as they are afterwards
     documents: Counter[str] = field(default_factory=Counter)  # taken out of each dump
     matched: set[str] = field(default_factory=set)  # the entries that led to any of them by id
 
@@ -42,13 +44,13 @@ def as_entries(names: Sequence[str], source_ids: Mapping[str, list[str]]) -> dic
     return {name: [*entries.get(name, ()), *source_ids.get(name, ())] for name in names}
 
 
-def remove(entries: Mapping[str, Sequence[str]], writer: Writer) -> Removal:
+def remove(entries: Iterable[str], writer: Writer) -> Removal:
     """The list is stored first, so any later command that writes finishes the removal."""
-    update_list(writer.corpus, [entry for own in entries.values() for entry in own])
+    update_list(writer.corpus, entries)
     return apply_removals(writer)
 
 
-def update_list(corpus: Corpus, entries: Sequence[str] = ()) -> None:
+def update_list(corpus: Corpus, entries: Iterable[str] = ()) -> None:
     """Add entries to `removed.txt`, and take the secrets out of lines that the user wrote. Comments stay."""
     address = corpus.address(layout.REMOVED)
     stored = corpus.storage.read(address) if corpus.storage.stat(address) else b""
@@ -67,6 +69,7 @@ def update_list(corpus: Corpus, entries: Sequence[str] = ()) -> None:
 def apply_removals(writer: Writer) -> Removal:
     """Act on the entries of `removed.txt` that are new since the last time, and forget those that were struck out."""
     corpus = writer.corpus
+    dumps = corpus.dumps()
     listed = corpus.removed()
     stored = corpus.removal_record()
     record = stored.limited_to(listed)
@@ -75,10 +78,10 @@ def apply_removals(writer: Writer) -> Removal:
     if not pending.entries:
         if record != stored:
             corpus.storage.write(corpus.address(layout.REMOVAL_RECORD), record.model_dump_json().encode())
-        return Removal()
+        return Removal(dumps)
 
     update_list(corpus)
-    change = Change(corpus, corpus.dumps())
+    change = Change(corpus, dumps)
     search = Search(corpus, change.dumps)
     reached = find_named(pending, search)
     named = [(entry, document) for entry, document in reached if document["kept"]]
@@ -93,7 +96,7 @@ def apply_removals(writer: Writer) -> Removal:
     finished = RemovalRecord(applied=listed, sketches=record.sketches)
     change.set_file(layout.REMOVAL_RECORD, finished.model_dump_json().encode())
     publish(change, writer)
-    return Removal(documents, {entry for entry, _ in named})
+    return Removal(change.dumps, documents, {entry for entry, _ in named})
 
 
 def _texts_of(documents: Sequence[Named]) -> pa.Array:

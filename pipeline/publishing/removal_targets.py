@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpdata.pipeline.corpus.fates import LONGEST_CHAIN
+from lpdata.pipeline.corpus.format_1_ids import known_capture_ids
 from lpdata.pipeline.corpus.index import band_keys
 from lpdata.pipeline.corpus.lineage import Dumps
 from lpdata.pipeline.corpus.manifest import Summary
@@ -23,7 +24,7 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.publishing.publication import Change
 from lpdata.pipeline.publishing.retirement import RETIREMENTS, Retirements, bytes_to_rewrite
 from lpdata.pipeline.records.batches import conform, is_null, with_columns
-from lpdata.pipeline.records.ids import ADDRESS_DIGITS, id_prefixes
+from lpdata.pipeline.records.ids import ADDRESS_DIGITS
 from lpdata.pipeline.records.schema import NAMES
 from lpdata.pipeline.spark import Batches
 from lpdata.stages.base import Mask
@@ -40,12 +41,10 @@ _DOCUMENTS = pa.schema([*NAMES, ("text", pa.string()), ("dump", pa.string()), ("
 
 def find_named(removals: Removals, search: Search) -> list[Named]:
     """Find the records that entries name one by one, with the documents that they are copies of or have replaced."""
-    records = [*search.by_urls(removals.pages), *search.by_ids(removals.ids)]
+    records = search.by_urls(removals.pages)
     entries = removals.naming(pa.RecordBatch.from_pylist(records, NAMES)).to_pylist()
     waiting = {record["id"]: entry for entry, record in zip(entries, records, strict=True) if entry}
-    if any(dump.migrated for dump in search.dumps.values()):
-        prefixes = (entry for entry in removals.ids if len(entry) == ADDRESS_DIGITS)
-        waiting |= {stored: prefix for prefix in prefixes for stored in search.format_1_ids([prefix])}
+    waiting |= {record["id"]: entry for entry, record in search.by_any_ids(removals.ids)}
     found: list[Named] = []
     seen: set[str] = set()
     for step in range(LONGEST_CHAIN):
@@ -105,7 +104,8 @@ class Targets:
     def copies(self, dumps: Dumps) -> list[Named]:
         """Look up the kept copies of the removed texts in the indexes."""
         ids = set(self._sharing_a_band([dump for dump in dumps.values() if _is_indexed(dump)]))
-        suspects = [record for record in Search(self.corpus, dumps).by_ids(ids, with_text=True) if record["kept"]]
+        records = Search(self.corpus, dumps).by_any_ids(ids, with_text=True)
+        suspects = [record for _, record in records if record["kept"]]
         entries = self.texts.naming(pa.array([record["text"] for record in suspects], pa.string())).to_pylist()
         return [(entry, record) for entry, record in zip(entries, suspects, strict=True) if entry]
 
@@ -127,9 +127,7 @@ class Targets:
         keys = np.unique(band_keys(self.texts.bands)).view(np.uint64)
         for dump in dumps:
             with self.corpus.lookup(dump.files_of("index")) as lookup:
-                ids = [one for _, rows in lookup.rows(keys) for one in rows["id"].to_pylist()]
-            yield from ids
-            yield from Search(self.corpus, {dump.dump: dump}).format_1_ids(ids)
+                yield from (one for _, rows in lookup.rows(keys) for one in rows["id"].to_pylist())
 
     def _find(self, looked_up: pa.RecordBatch, files: Sequence[tuple[str, str, bool]], number: int) -> Batches:
         if number == len(files):
@@ -152,11 +150,4 @@ class Targets:
             "frees_copies": pc.is_in(entries, pa.array(self.removals.areas, pa.string())),
         }
         retired = with_columns(documents, columns).filter(entries.is_valid())
-        return conform(with_columns(retired, {"capture_id": _capture_ids(retired)}), RETIREMENTS)
-
-
-def _capture_ids(documents: pa.RecordBatch) -> pa.Array:
-    """An id that does not begin as its URL's would today may be of format 1, so its capture must be searched for."""
-    ids = documents["id"]
-    is_current = pc.equal(pc.utf8_slice_codeunits(ids, 0, ADDRESS_DIGITS), id_prefixes(documents["url"]))
-    return pc.if_else(pc.or_kleene(documents["url"].is_null(), is_current), ids, None)
+        return conform(with_columns(retired, {"capture_id": known_capture_ids(retired)}), RETIREMENTS)

@@ -5,7 +5,6 @@ Files are sorted by id, so every capture of an address is found in one place. Id
 
 import re
 from itertools import pairwise
-from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +20,6 @@ from lpdata.stages.support.sites.parts import rewrite
 ADDRESS_DIGITS = 16
 
 _TRACKING = r"utm_\w+=|fbclid=|gclid=|msclkid=|igshid=|mc_[ce]id="
-_FORMAT_1_ADDRESS = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://)?(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
 
 
 def id_prefix(url: str) -> str:
@@ -69,24 +67,6 @@ def mask_source_ids(source_ids: pa.Array) -> pa.Array:
         return source_ids
     hashes = pa.array([f"{number:016x}" for number in hash_texts(source_ids).tolist()])
     return pc.if_else(pc.equal(masked, source_ids), source_ids, pc.binary_join_element_wise(masked, hashes, "~"))
-
-
-def current_ids(ids: pa.Array, urls: pa.Array) -> pa.StringArray:
-    """Give documents of format 1 the first half that their ids would have today. Other ids stay as they are."""
-
-    def current(stored: str, url: str | None, prefix: str) -> str:
-        is_old = url is not None and stored.startswith(format_1_prefix(url))
-        return prefix + stored[ADDRESS_DIGITS:] if is_old else stored
-
-    return pa.array(map(current, ids.to_pylist(), urls.to_pylist(), id_prefixes(urls).to_pylist()), pa.string())
-
-
-def format_1_prefix(url: str) -> str:
-    """Format 1 began a page's ids with this. It differs from today's for a port, a user, tracking or EUC-KR."""
-    parts = _FORMAT_1_ADDRESS.match(url)
-    assert parts  # every part of the pattern may be empty
-    name = unquote(parts[1].lower() + parts[2]).rstrip().rstrip("/")
-    return xxh3_64_hexdigest(name.encode(errors="replace"))
 
 
 def hash_texts(texts: pa.Array) -> Hashes:

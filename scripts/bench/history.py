@@ -82,7 +82,7 @@ def _inflate(file: Path) -> None:
     folder = "crawl-data/CC-MAIN-2024-10/segments/1707947473347.0/warc/CC-MAIN-20240220211055-20240221001055"
     shard = CoveredShard(size=None, version=None, checksum="0" * 16)
     manifest.shards = {f"{folder}-{number:05d}.warc.gz": shard for number in range(SHARDS_OF_A_CRAWL)}
-    file.write_text(manifest.model_dump_json(indent=1))
+    file.write_bytes(manifest.as_stored())
 
 
 if __name__ == "__main__":
