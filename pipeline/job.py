@@ -22,6 +22,7 @@ from lpdata.pipeline.passes.clean import clean
 from lpdata.pipeline.passes.context import Context
 from lpdata.pipeline.passes.extract import extract, reading_fingerprint
 from lpdata.pipeline.passes.select import select
+from lpdata.pipeline.passes.work_indexing import delete_work_index, index_work
 from lpdata.pipeline.passes.write import write
 from lpdata.pipeline.publishing.arrival import stage_insights, stage_takedowns
 from lpdata.pipeline.publishing.opt_outs import erase_opted_out
@@ -74,14 +75,19 @@ class Job:
         record = corpus.removal_record()
         takedowns = RemovedSettings(entries=corpus.removed(), sketches=record.sketches)
 
+        delete_work_index(corpus, request.dump)
         extracted = extract(context, request.found.shards)
         guards.check_extraction(protected, request.found.shards, extracted.tally, config.run.max_unreachable_shards)
         cleaned = clean(context, extracted, takedowns)
         selected = select(context, cleaned, takedowns)
         chosen = choose(context, selected, others, originals)
         written = write(context, extracted, selected, chosen, change.staging)
+        # Working files are deleted before publishing, for afterwards the same command would find nothing left to do.
+        self.writer.lock.verify()
+        context.delete_outdated_work()
+        indexed = index_work(context, extracted, chosen)
 
-        total = Tally.sum([extracted.tally, cleaned.tally, selected.tally, chosen.tally, written])
+        total = Tally.sum([extracted.tally, cleaned.tally, selected.tally, chosen.tally, written, indexed])
         manifest = self._manifest(extracted.tally.records, total, originals, change.dumps, context.reused)
         guards.check_balance(manifest)
         change.set_dump(manifest, manifest.files)
@@ -90,9 +96,7 @@ class Job:
         change.dumps[request.dump].retired = retired
         for dump, revisions in total.overlooked.items():
             change.add_orphans(dump, revisions)
-        # Working files are deleted before publishing, for afterwards the same command would find nothing left to do.
         self.writer.lock.verify()
-        context.delete_outdated_work()
         stage_takedowns(change, self.writer, manifest, record.with_sketches(total.removed_texts), total.removed_copies)
         erase_opted_out(change, self.writer, manifest)
         publish(change, self.writer)

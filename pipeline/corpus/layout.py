@@ -16,6 +16,7 @@ REMOVAL_RECORD = "removed.json"
 STAGING = "_staging"  # Spark, pyarrow and Hive all skip a folder whose name starts with an underscore
 PUBLISH_RECORD = f"{STAGING}/publish.json"
 WORK = "work"
+WORK_INDEX = "keys"
 RESERVED = (CARD, CORPUS, DUMPS, INDEX, OVERVIEW, REMOVED, REMOVAL_RECORD, STAGING, WORK)
 
 
@@ -79,6 +80,14 @@ def is_part_of(dump: str, path: str) -> bool:
 
 def work(dump: str) -> str:
     return f"{WORK}/{dump}"
+
+
+def work_index(dump: str) -> str:
+    return f"{work(dump)}/{WORK_INDEX}"
+
+
+def work_catalogue(dump: str) -> str:
+    return f"{work_index(dump)}/catalogue.json"
 
 
 def _label(text: str) -> str:

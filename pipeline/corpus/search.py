@@ -82,6 +82,15 @@ class Search:
             ids.setdefault(spellings[record["source_id"]], []).append(record["id"])
         return ids
 
+    def copies_of(self, ids: Collection[str]) -> set[str]:
+        """Find the ids of the records that were dropped as copies of these. This reads one column of the ledgers."""
+        if not ids:
+            return set()
+        originals = pa.array(ids, pa.string())
+        return self._scan(
+            "duplicate_of", lambda stored: pc.is_in(stored, originals), lambda file: file.kind == "ledger"
+        )
+
     def captures(self, dump: Contents, ids: Collection[str]) -> Iterator[pa.RecordBatch]:
         """Read a dump's captures at the addresses of these ids."""
         with self.corpus.lookup(dump.files_of("captures")) as lookup:

@@ -16,6 +16,7 @@ from lpdata.pipeline.records.schema import DOCUMENT, NAMES
 from lpdata.pipeline.spark import Batches, Phase
 from lpdata.pipeline.spark.in_process import MOST_STORED_BYTES
 from lpdata.pipeline.spark.tally import Tally
+from lpdata.pipeline.storage import Entry
 from lpdata.stages.base import Mask
 
 IsBarred = Callable[[pa.RecordBatch], Mask]
@@ -26,14 +27,21 @@ _FIRST_PASS = "extract-"
 _FILES_IN_A_TASK = 64
 
 
-def purge_work(writer: Writer, dumps: Collection[str], is_barred: IsBarred, by_text: bool = False) -> None:
-    """Delete each file of pass 1 that holds a barred text, and all that its dump's later passes have made.
+def purge_work(writer: Writer, dumps: Collection[str], is_barred: IsBarred) -> None:
+    purge_files(writer, extracted_files(writer.corpus, dumps), is_barred)
+
+
+def extracted_files(corpus: Corpus, dumps: Collection[str]) -> list[Entry]:
+    entries = (entry for dump in dumps for entry in corpus.storage.list(corpus.address(layout.work(dump))))
+    return [entry for entry in entries if _is_extracted(entry.address)]
+
+
+def purge_files(writer: Writer, files: Sequence[Entry], is_barred: IsBarred, by_text: bool = False) -> None:
+    """Delete each of these files of pass 1 that holds a barred text, and all that its dump's later passes have made.
 
     The other shards stay extracted, so a rerun loses little.
     """
     corpus = writer.corpus
-    entries = [entry for dump in dumps for entry in corpus.storage.list(corpus.address(layout.work(dump)))]
-    files = [entry for entry in entries if _is_extracted(entry.address)]
     if not files:
         return
     addresses = [file.address for file in files]
@@ -94,7 +102,7 @@ def _search(
 def _delete_results(corpus: Corpus, dump_folder: str) -> None:
     """Delete the later passes' folders, and the tallies of pass 1, which name pages."""
     storage = corpus.storage
-    for name in storage.children(dump_folder).folders:
+    for name in set(storage.children(dump_folder).folders) - {layout.WORK_INDEX}:
         if not name.startswith(_FIRST_PASS):
             storage.delete_folder(f"{dump_folder}/{name}")
             continue

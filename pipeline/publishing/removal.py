@@ -15,9 +15,10 @@ from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.search import Search
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.corpus.takedowns import RemovalRecord, without_secrets
-from lpdata.pipeline.publishing.leftovers import dumps_with_work, forget_examples, purge_work
+from lpdata.pipeline.publishing.leftovers import forget_examples
 from lpdata.pipeline.publishing.publication import Change, Writer, publish
 from lpdata.pipeline.publishing.removal_targets import Named, Targets, find_named, stored_sketches
+from lpdata.pipeline.publishing.removed_work import purge_removed
 from lpdata.pipeline.publishing.retirement import retire
 from lpdata.pipeline.records.batches import is_null
 from lpdata.stages.base import Mask
@@ -90,8 +91,8 @@ def apply_removals(writer: Writer) -> Removal:
     removed_texts = RemovedTexts(record.limited_to(pending.entries).sketches)
     targets = Targets(corpus, pending, removed_texts)
     found = [*named, *targets.copies(change.dumps)]
+    purge_removed(targets, {record["id"] for _, record in (*reached, *found)}, change.dumps, writer)
     documents = retire(targets.retirements(found, change), change, writer.engine)
-    purge_work(writer, dumps_with_work(corpus), targets.bar, by_text=True)
     forget_examples(change, change.dumps, partial(_is_quoted, pending, _texts_of(found)))
     finished = RemovalRecord(applied=listed, sketches=record.sketches)
     change.set_file(layout.REMOVAL_RECORD, finished.model_dump_json().encode())

@@ -23,11 +23,10 @@ from lpdata.pipeline.corpus.sorted_files import read_whole
 from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.publishing.publication import Change
 from lpdata.pipeline.publishing.retirement import RETIREMENTS, Retirements, bytes_to_rewrite
-from lpdata.pipeline.records.batches import conform, is_null, with_columns
+from lpdata.pipeline.records.batches import conform, with_columns
 from lpdata.pipeline.records.ids import ADDRESS_DIGITS
 from lpdata.pipeline.records.schema import NAMES
 from lpdata.pipeline.spark import Batches
-from lpdata.stages.base import Mask
 from lpdata.stages.optout import OptOut
 from lpdata.stages.removed import REMOVED, REMOVED_COPY
 from lpdata.stages.support.removals import Removals
@@ -97,9 +96,6 @@ class Targets:
     corpus: Corpus
     removals: Removals
     texts: RemovedTexts
-
-    def bar(self, records: pa.RecordBatch) -> Mask:
-        return ~is_null(self.removals.naming(records)) | ~is_null(self.texts.naming(records["text"]))
 
     def copies(self, dumps: Dumps) -> list[Named]:
         """Look up the kept copies of the removed texts in the indexes."""
