@@ -17,6 +17,7 @@ from lpdata.pipeline.corpus.manifest import CoveredShard, Manifest, Summary
 from lpdata.pipeline.inputs.sources import Input
 from lpdata.pipeline.passes import guards
 from lpdata.pipeline.passes.choice import choose
+from lpdata.pipeline.passes.choice.reconciliation import reconcile
 from lpdata.pipeline.passes.choice.superseded import superseded
 from lpdata.pipeline.passes.clean import clean
 from lpdata.pipeline.passes.context import Context
@@ -54,13 +55,13 @@ class Job:
         """Return the published manifest, which is the stored one if that is up to date."""
         request = self.request
         corpus = self.writer.corpus
-        dumps = apply_removals(self.writer).dumps
+        dumps = reconcile(apply_removals(self.writer).dumps, request.config, self.writer)
         stored = corpus.dump(request.dump)
         protected = stored.with_masked_names() if stored and not request.replace else None
         guards.check_input(protected, request.found.shards)
         if stored and self._is_up_to_date(stored, dumps):
             return stored
-        self._build(Change(corpus, dumps, new_dump=request.dump), protected)
+        self._build(Change(corpus, dict(dumps), new_dump=request.dump), protected)
         apply_removals(self.writer)  # the input may have shown the text of a page that was taken down
         return corpus.require_dump(request.dump)
 

@@ -15,6 +15,7 @@ from lpdata.pipeline.corpus.store import Corpus
 from lpdata.pipeline.inputs.commoncrawl import WARC_CRAWL, list_crawls
 from lpdata.pipeline.inputs.names import find_masked
 from lpdata.pipeline.job import Job, Request
+from lpdata.pipeline.passes.choice.reconciliation import reconcile
 from lpdata.pipeline.publishing.removal import apply_removals
 from lpdata.pipeline.publishing.writing import writing
 from lpdata.pipeline.runner import plan
@@ -40,15 +41,16 @@ def sync(
     A stale dump that cannot be redone, as when its input is gone, fails the command after the others are done.
     """
     check_own_folder(corpus.root, corpus.storage)
-    dumps = corpus.dumps()
+    dumps: Dumps = corpus.dumps()
     crawls = _wanted_crawls(corpus, config, dumps, since)
     has_new_removals = not set(corpus.removed()) <= set(corpus.removal_record().applied)
-    if not (_waiting(crawls, dumps, corpus) or corpus.is_publishing() or (dumps and has_new_removals)):
+    is_unfinished = corpus.is_publishing() or any(dump.awaits_reconciliation for dump in dumps.values())
+    if not (_waiting(crawls, dumps, corpus) or is_unfinished or (dumps and has_new_removals)):
         return
     check_java()
     stuck: dict[str, str] = {}
     with writing(corpus, master, progress=progress) as writer:
-        dumps = apply_removals(writer).dumps
+        dumps = reconcile(apply_removals(writer).dumps, config, writer)
         while name := next((name for name in _waiting(crawls, dumps, corpus) if name not in stuck), None):
             try:
                 manifest = Job(_request(name, dumps.get(name), corpus, config), writer).run()

@@ -15,6 +15,7 @@ def command(
     """Write the corpus's report and each dump's anew, and print where they are."""
     from lpdata.pipeline.corpus import layout
     from lpdata.pipeline.publishing.writing import writing
+    from lpdata.pipeline.report.alerts import redo_advice
     from lpdata.pipeline.report.files import write_overview, write_report
     from lpdata.pipeline.spark.progress import Progress
 
@@ -29,3 +30,5 @@ def command(
             print(f"The whole corpus: {corpus.address(layout.OVERVIEW)}", file=sys.stderr)
         for name in [dump] if dump else dumps:
             print(write_report(corpus, name, dumps))
+    for advice in redo_advice(dumps.values()):
+        print(advice, file=sys.stderr)

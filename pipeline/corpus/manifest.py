@@ -53,6 +53,7 @@ class Contents(BaseModel):
 class Summary(Contents):
     """This is a manifest without its list of shards, which for a crawl is nearly all of it."""
 
+    reconciled: bool = False  # whether revisions and later opt-outs have been applied to it since it was migrated
     lpdata_version: str
     finished_at: datetime
     records: int
@@ -109,6 +110,10 @@ class Summary(Contents):
     def partial(self) -> bool:
         """A dump is partial if `--limit` left shards out."""
         return self.shards_read + len(self.unreachable) < self.available_shards
+
+    @property
+    def awaits_reconciliation(self) -> bool:
+        return self.format_version < FORMAT_VERSION or (self.migrated and not self.reconciled)
 
     def totals(self, measure: Literal["rows", "words", "tokens", "bytes"]) -> Counter[tuple[str, str]]:
         """Sum up the corpus files by language and domain."""

@@ -1,6 +1,6 @@
 """Read what the other dumps have stored about their documents. A task reads each part that it needs once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -53,13 +53,17 @@ class HistoryReader:
     indexes: Mapping[str, Lookup]
 
     def captures_at(self, addresses: Hashes) -> Batches:
-        """A signature that cannot be compared with this dump's is null."""
         for dump, lookup in self.captures.items():
             for _, rows in lookup.rows(addresses):
-                signatures = rows["signature"] if dump in self.indexes else pa.nulls(len(rows), pa.binary())
-                yield with_columns(rows, {"dump": pa.repeat(dump, len(rows)), "signature": signatures})
+                yield of_dump(rows, dump, self.indexes)
 
     def documents_with(self, keys: pa.Array) -> Batches:
         for dump, lookup in self.indexes.items():
             for _, rows in lookup.rows(keys.to_numpy().view(np.uint64)):
                 yield with_columns(rows, {"dump": pa.repeat(dump, len(rows))})
+
+
+def of_dump(captures: pa.RecordBatch, dump: str, comparable: Collection[str]) -> pa.RecordBatch:
+    """Add the column `dump`. A signature that cannot be compared with this run's becomes null."""
+    signatures = captures["signature"] if dump in comparable else pa.nulls(len(captures), pa.binary())
+    return with_columns(captures, {"dump": pa.repeat(dump, len(captures)), "signature": signatures})

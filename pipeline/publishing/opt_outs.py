@@ -43,6 +43,11 @@ def erase_opted_out(change: Change, writer: Writer, new: Summary) -> None:
         elif count:
             captures = (rows for dump in sources for rows in _all_captures(dump, change))
             purge_work(writer, targets, _OptOuts.of(captures).bar)
+    forget_opted_out(change)
+
+
+def forget_opted_out(change: Change) -> None:
+    """Take the pages that have opted out from the examples of every report."""
     if any(map(_count_opt_outs, change.dumps.values())):
         forget_examples(change, change.dumps, _at_examples(change).bar)
 

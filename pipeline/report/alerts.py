@@ -39,8 +39,12 @@ def redo_advice(dumps: Collection[Summary]) -> list[str]:
     ]
     if orphans := {dump.dump: dump.orphans for dump in dumps if dump.orphans and not dump.stale}:
         advice.append(
-            f"Copies were dropped for documents that have left the corpus since (about {sum(orphans.values()):,}). "
+            f"Some records that were dropped as copies may belong in the corpus now (about {sum(orphans.values()):,}). "
             f"To bring them back, repeat the `run` command of {', '.join(orphans)}."
+        )
+    if any(dump.awaits_reconciliation for dump in dumps):
+        advice.append(
+            "The dumps of lpdata 0.1 may hold pages that were revised or opted out: `lpdata sync` retires them."
         )
     return advice
 

@@ -7,8 +7,9 @@ import pytest
 
 from lpdata.pipeline.storage import Storage
 from scripts.sample import write_warc
-from tests.corpus_kit import files_quoting, page, prose, run, succeeded
+from tests.corpus_kit import files_quoting, page, prose, run, succeeded, write_captures
 from tests.pipeline.test_format_1 import FIXTURE
+from tests.pipeline.test_reconciliation import HISTORY
 from tests.run_kit import corpus_of, ledger_of, lpdata, manifest_of
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -84,3 +85,11 @@ def test_a_removal(first_dump, tmp_path, stride):
 @EVERY
 def test_a_migration(tmp_path, stride):
     check_convergence(FIXTURE, lambda output: lpdata("report", output), stride, tmp_path)
+
+
+@pytest.mark.cluster
+def test_the_reconciliation_of_migrated_dumps(tmp_path):
+    migrated = shutil.copytree(HISTORY, tmp_path / "migrated")
+    succeeded(lpdata("report", migrated))
+    rows = write_captures(tmp_path / "new.jsonl", (None, None, prose("new")))
+    check_convergence(migrated, lambda output: run(rows, output), 3, tmp_path, prose("opts-out")[100:160])

@@ -25,7 +25,7 @@ def superseded(chosen: Finished, change: Change, min_similarity: float) -> Retir
     return Retirements(find, ranges[CHOSEN].count, list(counts), bytes_to_rewrite(counts, change))
 
 
-def as_retirements(stored: pa.RecordBatch, min_similarity: float) -> pa.RecordBatch:
+def _as_retirements(stored: pa.RecordBatch, min_similarity: float) -> pa.RecordBatch:
     """The captures must have their verdicts. The copies of a text stay out only if its revision is like it."""
     verdicts = stored["verdict"]
     is_rewritten = equals(pc.less(stored["similarity"], min_similarity), True)
@@ -46,4 +46,4 @@ def _superseded_in(ranges: dict[str, Ranges], new_dump: str | None, min_similari
             continue
         for captures in ranges[step].read(step, number, ["id", "stored_id", "dump", *VERDICT.names]):
             stored = captures.filter(captures["dump"].is_valid())
-            yield as_retirements(with_columns(stored, {link: stored[link].fill_null(new_dump)}), min_similarity)
+            yield _as_retirements(with_columns(stored, {link: stored[link].fill_null(new_dump)}), min_similarity)

@@ -57,7 +57,7 @@ class VersionChoice:
 
     def _judged(self, batches: Batches, tally: Tally) -> Batches:
         with self.history.reading() as history:
-            for own in _whole_addresses(batches):
+            for own in whole_addresses(batches):
                 with tally.timing("versions"):
                     stored = [conform(rows, CANDIDATES) for rows in history.captures_at(address_numbers(own["id"]))]
                     captures = join([own, *stored])
@@ -128,7 +128,7 @@ def _take(values: pa.Array, positions: Numbers) -> pa.Array:
     return values.take(pa.array(positions, mask=positions < 0))
 
 
-def _whole_addresses(batches: Iterable[pa.RecordBatch]) -> Batches:
+def whole_addresses(batches: Iterable[pa.RecordBatch]) -> Batches:
     """Cut rows that are sorted by id into batches that split no address."""
     held: list[pa.RecordBatch] = []
     for batch in rebatch(batches):
