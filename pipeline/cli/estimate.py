@@ -19,6 +19,7 @@ def command(
     price: Annotated[
         float | None, Option(min=0, help="The price of one machine for an hour. By default, from run.core_hour_price.")
     ] = None,
+    earlier_dumps: Annotated[int, Option(min=0, help="How many dumps of this size the corpus holds already.")] = 0,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
     config_file: ConfigFile = None,
     overrides: Overrides = None,
@@ -38,7 +39,7 @@ def command(
             sample = run(replace(whole, limit=shards, found=whole.found.limited(shards)))
     sizes = [shard.size for shard in whole.found.shards]
     cluster = Cluster(machines, cores, gigabits, cores * config.run.core_hour_price if price is None else price)
-    projection = project(sample, None if None in sizes else sum(filter(None, sizes)), cluster)
+    projection = project(sample, None if None in sizes else sum(filter(None, sizes)), cluster, earlier_dumps)
     print(projection.model_dump_json() if as_json else _describe(projection, machines, cores))
 
 
@@ -46,6 +47,7 @@ def _describe(projection: "Projection", machines: int, cores: int) -> str:
     from rich.filesize import decimal
 
     pdf = projection.pdf
+    history = projection.history
     rows = {
         "records": f"{projection.records:,}",
         "documents kept": f"{projection.documents:,} at most, since a larger input holds more copies",
@@ -59,6 +61,8 @@ def _describe(projection: "Projection", machines: int, cores: int) -> str:
         "compute time": f"{projection.compute_hours:,.2f} h",
         "download time": f"{projection.download_hours:,.2f} h",
         "publishing time": f"{projection.publish_hours:,.2f} h",
+        "earlier indexes": f"{history.read_hours:,.2f} h to read {decimal(history.read_bytes)}",
+        "earlier corpus": f"{history.rewrite_hours:,.2f} h at most, to rewrite {decimal(history.rewritten_bytes)}",
         "total time": f"{projection.hours:,.2f} h, limited by the {projection.limited_by}",
         "cost": f"${projection.cost:,.2f}",
     }

@@ -6,9 +6,14 @@ from pydantic import BaseModel
 
 from lpdata.pipeline import recipe
 from lpdata.pipeline.corpus.manifest import Manifest
+from lpdata.pipeline.evaluation.workload import Workload
 from lpdata.stages.pdf import Pdf
 
 _HOUR = 3600
+
+# These are core-seconds for a stored byte, as measured on an AMD EPYC for `Lookup` and for `rewrite_file`.
+_SECONDS_TO_LOOK_UP = 6e-9
+_SECONDS_TO_REWRITE = 24e-9
 
 # The manifest has one time for each name, so a name that a later pass shares is counted there.
 _LATER_PASSES = {stage.name for stage in (*recipe.ADMIT, *recipe.CLEAN, *recipe.SELECT)}
@@ -38,6 +43,16 @@ class PdfShare(BaseModel):
     core_hours: float
 
 
+class History(BaseModel):
+    """This is what earlier dumps add, if each is as large as the new one and loses a page from every file."""
+
+    dumps: int
+    read_bytes: int  # of their indexes and captures
+    read_hours: float
+    rewritten_bytes: int  # of their corpus files and captures
+    rewrite_hours: float
+
+
 class Projection(BaseModel):
     shards_run: int
     shards: int
@@ -45,10 +60,11 @@ class Projection(BaseModel):
     documents: int  # an upper bound: the whole input holds more copies than a sample shows
     input_bytes: int
     corpus_bytes: int
-    index_bytes: int
+    index_bytes: int  # with the captures
     ledger_bytes: int
     shuffle_bytes: int  # of executors' disks, for the whole run and before compression
     pdf: PdfShare
+    history: History
     core_hours: float
     compute_hours: float
     download_hours: float
@@ -58,38 +74,43 @@ class Projection(BaseModel):
     cost: float
 
 
-def project(sample: Manifest, input_bytes: int | None, cluster: Cluster) -> Projection:
+def project(sample: Manifest, input_bytes: int | None, cluster: Cluster, earlier_dumps: int = 0) -> Projection:
     """The sample is scaled by size where the input's is known, and otherwise by the number of shards."""
     scale = input_bytes / max(sample.input_bytes, 1) if input_bytes else sample.available_shards / len(sample.shards)
-    core_hours = {stage: scale * seconds / _HOUR for stage, seconds in sample.seconds.items()}
-    stored = {
-        kind: round(scale * sum(file.bytes for file in sample.files_of(kind).values()))
-        for kind in ("corpus", "index", "ledger")
-    }
+    whole = Workload.of(sample) * scale
+    return project_workload(whole, len(sample.shards), sample.available_shards, cluster, earlier_dumps)
+
+
+def project_workload(whole: Workload, shards_run: int, shards: int, cluster: Cluster, earlier_dumps: int) -> Projection:
+    amounts = {name: round(amount) for name, amount in whole.amounts.items()}
+    core_hours = {stage: seconds / _HOUR for stage, seconds in whole.seconds.items()}
+    index_bytes = amounts["index_bytes"] + amounts["captures_bytes"]
     compute = cluster.hours_to_compute(sum(core_hours.values()))
-    download = cluster.hours_to_move(scale * sample.input_bytes)
+    download = cluster.hours_to_move(amounts["input_bytes"])
     # Only the first pass downloads, and it does so while it computes.
     first_pass = cluster.hours_to_compute(sum(core_hours.get(stage, 0) for stage in _FIRST_PASS))
     waiting = max(0, download - first_pass)
     # An object store publishes a file by copying it, and the executors share the copies.
-    publish = cluster.hours_to_move(sum(stored.values()))
-    hours = compute + waiting + publish
+    publish = cluster.hours_to_move(amounts["corpus_bytes"] + index_bytes + amounts["ledger_bytes"])
+    history = _history(earlier_dumps, index_bytes, amounts["corpus_bytes"] + amounts["captures_bytes"], cluster)
+    hours = compute + waiting + publish + history.read_hours + history.rewrite_hours
     return Projection(
-        shards_run=len(sample.shards),
-        shards=sample.available_shards,
-        records=round(scale * sample.records),
-        documents=round(scale * sample.kept),
-        input_bytes=round(scale * sample.input_bytes),
-        corpus_bytes=stored["corpus"],
-        index_bytes=stored["index"],
-        ledger_bytes=stored["ledger"],
-        shuffle_bytes=round(scale * sample.shuffle_bytes),
+        shards_run=shards_run,
+        shards=shards,
+        records=amounts["records"],
+        documents=amounts["documents"],
+        input_bytes=amounts["input_bytes"],
+        corpus_bytes=amounts["corpus_bytes"],
+        index_bytes=index_bytes,
+        ledger_bytes=amounts["ledger_bytes"],
+        shuffle_bytes=amounts["shuffle_bytes"],
         pdf=PdfShare(
-            files=round(scale * sample.counts.get(f"{Pdf.name}/files", 0)),
-            pages=round(scale * sample.counts.get(f"{Pdf.name}/pages", 0)),
-            input_bytes=round(scale * sample.counts.get(f"{Pdf.name}/bytes", 0)),
+            files=amounts["pdf_files"],
+            pages=amounts["pdf_pages"],
+            input_bytes=amounts["pdf_bytes"],
             core_hours=core_hours.get(Pdf.name, 0),
         ),
+        history=history,
         core_hours=sum(core_hours.values()),
         compute_hours=compute,
         download_hours=download,
@@ -97,4 +118,19 @@ def project(sample: Manifest, input_bytes: int | None, cluster: Cluster) -> Proj
         hours=hours,
         limited_by="network" if waiting else "CPU",
         cost=hours * cluster.machines * cluster.price,
+    )
+
+
+def _history(dumps: int, index_bytes: int, retirable_bytes: int, cluster: Cluster) -> History:
+    """A file that is rewritten moves three times: it is read, staged and published."""
+    read = dumps * index_bytes
+    rewritten = dumps * retirable_bytes
+    looking_up = cluster.hours_to_compute(read * _SECONDS_TO_LOOK_UP / _HOUR)
+    rewriting = cluster.hours_to_compute(rewritten * _SECONDS_TO_REWRITE / _HOUR)
+    return History(
+        dumps=dumps,
+        read_bytes=read,
+        read_hours=looking_up + cluster.hours_to_move(read),
+        rewritten_bytes=rewritten,
+        rewrite_hours=rewriting + cluster.hours_to_move(3 * rewritten),
     )
