@@ -12,7 +12,7 @@ from lpdata.pipeline.corpus.format_1_ids import old_ids, old_prefixes
 from lpdata.pipeline.corpus.manifest import Contents, StoredFile
 from lpdata.pipeline.corpus.sorted_files import numbers_of, read_whole
 from lpdata.pipeline.corpus.store import THREADS, Corpus
-from lpdata.pipeline.inputs.names import mask_paths
+from lpdata.pipeline.inputs.names import mask_column
 from lpdata.pipeline.records.ids import ADDRESS_DIGITS, id_prefix, mask_source_ids
 from lpdata.stages.pii import mask_urls
 from lpdata.stages.support.sites import page_names
@@ -122,6 +122,6 @@ class Search:
 
 def _by_stored_spelling(source_ids: Collection[str]) -> dict[str, str]:
     """A source id is masked in one way if it is a row's own, and in another if it is a loose file's path."""
-    of_rows = mask_source_ids(pa.array([name.encode(errors="replace") for name in source_ids], pa.string()))
-    spellings = [*of_rows.to_pylist(), *mask_paths(source_ids)]
+    names = pa.array([name.encode(errors="replace") for name in source_ids], pa.string())
+    spellings = [*mask_source_ids(names).to_pylist(), *mask_column(names).to_pylist()]
     return dict(zip(spellings, [*source_ids, *source_ids], strict=True))

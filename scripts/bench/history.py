@@ -55,13 +55,14 @@ def command(
     shutil.rmtree(folder / "twenty/work")
     for manifest in (folder / "twenty/dumps").glob("dump*/manifest.json"):
         _inflate(manifest)
-    for name in "explain", "remove":
-        usage = measure([LPDATA, name, folder / "twenty", generated.url(documents - 1)])
-        print_row(
-            f"`{name}` beside {DUMPS} whole crawls' manifests",
-            f"{usage.wall:.1f}",
-            round(usage.megabytes_by_kind["driver"]),
-        )
+    commands: dict[str, list[str | Path]] = {
+        f"`explain` beside {DUMPS} whole crawls' manifests": ["explain", folder / "twenty"],
+        f"`remove` beside {DUMPS} whole crawls' manifests": ["remove", folder / "twenty"],
+        "`remove` from the one dump and its `work/`": ["remove", folder / "one"],
+    }
+    for name, arguments in commands.items():
+        usage = measure([LPDATA, *arguments, generated.url(documents - 1)])
+        print_row(name, f"{usage.wall:.1f}", round(usage.megabytes_by_kind["driver"]))
 
 
 def _write_part(file: Path, numbers: range) -> Path:
