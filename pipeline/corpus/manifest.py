@@ -165,7 +165,7 @@ class Manifest(Summary):
 
 def read_head(manifest: BinaryIO) -> bytes:
     """Read a stored manifest up to its shards, and close the JSON there."""
-    lines = []
+    lines: list[bytes] = []
     for line in manifest:
         if line == _SHARDS_LINE:
             return b"".join([*lines, line, b"}}"])

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from lpdata.pipeline.corpus.manifest import Summary
+from lpdata.pipeline.corpus.manifest import FileKind, Summary
 from lpdata.stages.pdf import Pdf
 
-_STORED_KINDS = ("corpus", "index", "captures", "ledger")
+_STORED_KINDS: tuple[FileKind, ...] = ("corpus", "index", "captures", "ledger")
 
 
 @dataclass(frozen=True)
