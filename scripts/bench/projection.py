@@ -38,7 +38,7 @@ def command(
     shards = Shards(warcs)
     few = shards.first(int(SMALL_SHARE * shards.pages), scratch / "few").folder
     files = sorted(pdfs.resolve().glob("*.pdf"))
-    few_pdfs = _linked(files[:1], scratch / "few-pdfs")
+    few_pdfs = _linked(files[::5], scratch / "few-pdfs")  # enough to load every model that the large run does
     many_pdfs = _linked(files, scratch / "many-pdfs")
     output = scratch / "output"
     measure_run(few, output)  # fills the disk cache, and compiles the kernels if they are new
