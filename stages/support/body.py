@@ -30,6 +30,7 @@ SHORTEST_BODY = 200  # With less than this and no sentence beside its tables and
 SHORTEST_SENTENCE = 50
 LONGEST_CELL = 150  # A longer cell is a paragraph.
 LONGEST_FIGURE_ROW = 200
+SHORTEST_FILLING = 20  # A shorter run of figures in a line may be a date or a citation.
 LONGEST_LABEL = 60  # A longer list item is a statement, and does not count as a bullet line.
 SHORTEST_WRAPPED_LINE = 30
 NARROW_COLUMN = 45  # This is the most that the lines of a narrow column hold on average.
@@ -41,12 +42,17 @@ BULLETS = "-*•‣◦⁃∙·●○▪■□▶►ㆍ"
 # A line that ends in a comma, a soft hyphen, or a Korean particle or connective ending has not finished its sentence.
 UNFINISHED_ENDINGS = ",\xad은는을를의에로와과고며서면여데게할된던"
 SENTENCE_ENDINGS = ".:다요음함"
+FILLERS = "0123456789 .,:/()$%*=_-–—─·…"  # Figures, rules and the leaders of a table of contents are made of these.
+INVISIBLE = "\u200b\u2060\ufeff"  # Filings put one in each empty cell.
 
 _SENTENCE_ENDINGS = tuple(map(ord, SENTENCE_ENDINGS))
 
 _BULLET = 32  # These bits extend `character_classes`.
 _UNFINISHED = 64
 _MARKUP = 128
+_FILLER = 256
+
+Classes = NDArray[np.uint16]
 
 _NEWLINE, _GAP, _HASH, _PIPE, _CARET, _BACKSLASH, _UNDERSCORE, _COLON = b"\n #|^\\_:"
 _OPEN_BRACE, _CLOSE_BRACE, _OPEN_BRACKET, _CLOSE_BRACKET, _CLOSE_PARENTHESIS, _DOT = b"{}[])."
@@ -76,15 +82,16 @@ def split_body(texts: pa.Array) -> Parts:
 
 
 @cache
-def _classes() -> Bytes:
-    classes = character_classes().copy()
-    for characters, bit in ((BULLETS, _BULLET), (UNFINISHED_ENDINGS, _UNFINISHED), ("|^{", _MARKUP)):
+def _classes() -> Classes:
+    classes = character_classes().astype(np.uint16)
+    bits = {BULLETS: _BULLET, UNFINISHED_ENDINGS: _UNFINISHED, "|^{": _MARKUP, FILLERS: _FILLER, INVISIBLE: SPACE}
+    for characters, bit in bits.items():
         classes[list(map(ord, characters))] |= bit
     return classes
 
 
 @kernel
-def _split(data: Bytes, bounds: Offsets, class_of: Bytes) -> tuple[Bytes, Offsets, Bytes, Offsets]:
+def _split(data: Bytes, bounds: Offsets, class_of: Classes) -> tuple[Bytes, Offsets, Bytes, Offsets]:
     """Every line of a body ends in a line break, and paragraphs have one blank line between them."""
     most = bounds[-1] - bounds[0] + len(bounds)
     body = np.empty(most, np.uint8)
@@ -103,7 +110,7 @@ def _split(data: Bytes, bounds: Offsets, class_of: Bytes) -> tuple[Bytes, Offset
 
 
 @kernel
-def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of: Bytes) -> tuple[int, int]:
+def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of: Classes) -> tuple[int, int]:
     """Write the two parts of one text, and return their lengths."""
     at = in_body = in_aside = 0
     previous = scratch[:0]  # The body's last line, while the next one may continue it.
@@ -111,7 +118,7 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
     introduction = scratch[:0]  # The body's last line, unless it is an item. A list that follows may belong to it.
     is_column = _is_narrow_column(text)
     while at < len(text):
-        at, length, classes = _copy_line(text, at, scratch, class_of)
+        at, length, classes, has_filling = _copy_line(text, at, scratch, class_of)
         line = scratch[:length]
         if classes & _MARKUP:
             line = _without_marks(line, class_of)
@@ -122,12 +129,15 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
         if classes & _MARKUP and _is_table_row(line):
             in_body, in_aside = _deal_cells(line, body, in_body, aside, in_aside)
             previous = scratch[:0]
-        elif classes & DIGIT and _is_figure_row(line, class_of):
+        elif _is_lone_bullet(line, class_of) or (classes & DIGIT and _is_figure_row(line, class_of)):
             in_aside = _append_line(aside, in_aside, line)
         elif (marker and line[0] == _HASH) or _is_short_item(line, marker, introduction, class_of):
             in_aside = _append_line(aside, in_aside, line)
             previous = scratch[:0]
         else:
+            if has_filling:
+                length, in_aside = _deal_fillings(line[marker:], aside, in_aside, class_of)
+                line = line[: marker + length]
             if marker:
                 in_aside = _append_line(aside, in_aside, line[: marker - 1])
             if not marker and _continues(previous, line, is_column, class_of):
@@ -143,9 +153,12 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
 
 
 @inlined
-def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Bytes) -> tuple[int, int, int]:
-    """Copy a line with single spaces. Return where the next starts, its length, and its characters' classes."""
-    length = classes = 0
+def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Classes) -> tuple[int, int, int, bool]:
+    """Copy a line with single spaces.
+
+    Return where the next starts, its length, its characters' classes, and whether it may hold a filling.
+    """
+    length = classes = fillers = most_fillers = 0
     after_space = True
     while at < len(text):
         character, following = read_character(text, at)
@@ -153,6 +166,8 @@ def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Bytes) -> tuple[int, 
             break
         kind = class_of[np.uint64(character)]
         classes |= kind
+        fillers = (fillers + 1) * (kind & _FILLER != 0)
+        most_fillers = max(most_fillers, fillers)
         is_space = kind & SPACE != 0
         out[np.uint64(length)] = _GAP if is_space else text[np.uint64(at)]
         length += not (is_space & after_space)
@@ -164,7 +179,7 @@ def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Bytes) -> tuple[int, 
         at = following
     if length and after_space:
         length -= 1
-    return at + 1, length, classes
+    return at + 1, length, classes, most_fillers >= SHORTEST_FILLING
 
 
 @inlined
@@ -177,7 +192,7 @@ def _append_line(out: Bytes, at: int, line: Bytes) -> int:
 
 
 @kernel
-def _without_marks(line: Bytes, class_of: Bytes) -> Bytes:
+def _without_marks(line: Bytes, class_of: Classes) -> Bytes:
     """Remove footnote marks and the braces of TeX, in place."""
     has_tex = _has_tex(line, class_of)
     at = length = 0
@@ -191,7 +206,7 @@ def _without_marks(line: Bytes, class_of: Bytes) -> Bytes:
 
 
 @inlined
-def _has_tex(line: Bytes, class_of: Bytes) -> bool:
+def _has_tex(line: Bytes, class_of: Classes) -> bool:
     for at in range(len(line) - 2):
         if line[at] == _BACKSLASH and class_of[line[at + 1]] & class_of[line[at + 2]] & LETTER:
             return True
@@ -235,7 +250,46 @@ def _deal_cells(row: Bytes, body: Bytes, in_body: int, aside: Bytes, in_aside: i
 
 
 @kernel
-def _is_figure_row(line: Bytes, class_of: Bytes) -> bool:
+def _deal_fillings(line: Bytes, aside: Bytes, in_aside: int, class_of: Classes) -> tuple[int, int]:
+    """Move the figures and leaders that follow each label out of a line, in place. Return both new lengths.
+
+    A table that has lost its line breaks is one long line, which no rule for rows would find.
+    """
+    at = length = 0
+    while at < len(line):
+        end = _end_of_fillers(line, at, class_of)
+        if length and SHORTEST_FILLING <= end - at <= LONGEST_FIGURE_ROW:
+            in_aside = _append_line(aside, in_aside, line[at:end])
+            line[length] = line[end - 1] if line[end - 1] == _DOT else _GAP
+            length += 1
+        else:
+            end = max(end, read_character(line, at)[1])
+            for place in range(at, end):
+                line[length] = line[place]
+                length += 1
+        at = end
+    return length, in_aside
+
+
+@inlined
+def _end_of_fillers(line: Bytes, at: int, class_of: Classes) -> int:
+    while at < len(line):
+        character, following = read_character(line, at)
+        if not class_of[character] & _FILLER:
+            break
+        at = following
+    return at
+
+
+@inlined
+def _is_lone_bullet(line: Bytes, class_of: Classes) -> bool:
+    """A list that was laid out as a table has each bullet on a line of its own."""
+    first, following = read_character(line, 0)
+    return following == len(line) and class_of[first] & _BULLET != 0
+
+
+@kernel
+def _is_figure_row(line: Bytes, class_of: Classes) -> bool:
     """A table from a PDF has no bars. Its lines have figures alone, or several and no more words than figures."""
     if len(line) > LONGEST_FIGURE_ROW:
         return False
@@ -251,7 +305,7 @@ def _is_figure_row(line: Bytes, class_of: Bytes) -> bool:
 
 
 @kernel
-def _marker_length(line: Bytes, class_of: Bytes) -> int:
+def _marker_length(line: Bytes, class_of: Classes) -> int:
     """The length, with its space, of a heading's signs, an item's number, or the bullet before a statement."""
     end = 0
     while end < len(line) and line[end] != _GAP and end < LONGEST_MARK:
@@ -260,13 +314,13 @@ def _marker_length(line: Bytes, class_of: Bytes) -> int:
         return 0
     first, following = read_character(line, 0)
     is_heading = first == _HASH and line[end - 1] == _HASH
-    is_number = line[end - 1] in (_DOT, _CLOSE_PARENTHESIS) and end > 1 and class_of[line[end - 2]] == DIGIT
+    is_number = line[end - 1] in (_DOT, _CLOSE_PARENTHESIS) and end > 1 and class_of[line[end - 2]] & DIGIT != 0
     is_statement = class_of[first] & _BULLET != 0 and following == end and len(line) > LONGEST_LABEL
     return end + 1 if is_heading or is_number or is_statement else 0
 
 
 @kernel
-def _is_short_item(line: Bytes, marker: int, introduction: Bytes, class_of: Bytes) -> bool:
+def _is_short_item(line: Bytes, marker: int, introduction: Bytes, class_of: Classes) -> bool:
     """An item follows a sentence. It has a bullet, gives a dose, or has a number and was announced by a colon."""
     if len(line) > LONGEST_LABEL or not _is_sentence(introduction):
         return False
@@ -275,13 +329,13 @@ def _is_short_item(line: Bytes, marker: int, introduction: Bytes, class_of: Byte
 
 
 @inlined
-def _has_dose(line: Bytes, class_of: Bytes) -> bool:
+def _has_dose(line: Bytes, class_of: Classes) -> bool:
     """A dose is a figure in mg, mcg or mL."""
     for at in range(1, len(line) - 1):
         if line[at] != _SMALL_M or line[at + 1] not in _AFTER_MILLI:
             continue
         figure = at - 2 if line[at - 1] == _GAP else at - 1
-        if figure >= 0 and class_of[line[figure]] == DIGIT:
+        if figure >= 0 and class_of[line[figure]] & DIGIT:
             return True
     return False
 
@@ -326,7 +380,7 @@ def _last_character(line: Bytes) -> int:
 
 
 @kernel
-def _continues(previous: Bytes, line: Bytes, is_column: bool, class_of: Bytes) -> bool:
+def _continues(previous: Bytes, line: Bytes, is_column: bool, class_of: Classes) -> bool:
     """Whether the break between two lines falls inside a sentence."""
     if not len(previous) or class_of[read_character(line, 0)[0]] & _BULLET:
         return False

@@ -33,6 +33,10 @@ def body(text):
         ("It was so held.[^12]\nAnd affirmed.^3\nOr 10^9", "It was so held.\nAnd affirmed.\nOr 10^9"),
         ("The agency is empowered by statute\nto consider it.", "The agency is empowered by statute to consider it."),
         ("보증금 반환 절차를\n\n정리합니다\n다음 글", "보증금 반환 절차를 정리합니다\n다음 글"),
+        ("Sales 1,204 1,190 (3.5)% 1,377 and costs of all kinds fell", "Sales and costs of all kinds fell"),
+        (f"Risk factors{'.' * 40} 12\nUse of proceeds", "Risk factors \nUse of proceeds"),
+        ("It was filed on 12/03/2019 at noon.", "It was filed on 12/03/2019 at noon."),
+        (f"\u200b\n•\n{STATEMENT}", STATEMENT),
         ("home\nabout\ncontact", "home\nabout\ncontact"),
     ],
 )
@@ -59,6 +63,9 @@ PIECES = [
     "{",
     "\\frac",
     ",",
+    "\u200b",
+    "•",
+    "1,204 (3.5)% ....... ",
 ]
 
 

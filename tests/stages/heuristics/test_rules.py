@@ -109,6 +109,8 @@ def broken(text, count):
 SPECIALIST = {
     "pipe table": (f"{PROSE}\n\n{TABLE}", "en"),
     "table from a PDF": (PROSE + "\n" + lines("{}      1,204     1,190     3.5%"), "en"),
+    "table on one line": (PROSE + " " + lines("{} 1,204 1,190 (3.5)% 1,377").replace("\n", " "), "en"),
+    "leaders": (PROSE + lines(" {}" + "." * 30 + " 1,204").replace("\n", ""), "en"),
     "headings": (
         "".join(f"###### Part {number}\n\n{part}.\n\n" for number, part in enumerate(PROSE.split(". "))),
         "en",
