@@ -1,4 +1,4 @@
-"""Find content farms by what a site's pages show together: their scores, their sameness and their templates."""
+"""Find content farms by what a site's pages show together: their scores, their formula and their sameness."""
 
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
@@ -13,14 +13,17 @@ from lpdata.models.quality.model import Floats
 from lpdata.models.support.errors import InputError
 from lpdata.models.support.text import split_words
 from lpdata.stages.base import Check, Mask, Settings
+from lpdata.stages.support.formula import parts_per_page
 from lpdata.stages.support.sites.addresses import AddressList
 from lpdata.stages.support.sites.parts import UrlParts, without_www
 
 RULE = "content_farm"
 
-# Evidence is in log-odds. Neither kind of sameness can condemn a site alone, since abstracts and statutes have both.
-SAME_LENGTH_EVIDENCE = 1.5
-TEMPLATE_EVIDENCE = 0.75
+# Evidence is in log-odds. Sameness weighs little, since shops, abstracts and official advice have it too.
+FORMULA_EVIDENCE = 2.25
+SAME_LENGTH_EVIDENCE = 1.1
+TEMPLATE_EVIDENCE = 0.25
+FULL_FORMULA = 1.5  # The formula's evidence is complete once a page has this many of its parts, on average.
 CLEARLY_HONEST = -2.0  # A page this far below the thresholds stays, even on a farm.
 JUNK_DOUBT = 1.0  # The junk rule also takes shop pages, so only a page this far past it counts against its site.
 
@@ -88,8 +91,8 @@ def check_farms(documents: pa.RecordBatch, margins: Margins, settings: FarmSetti
     for rows in _sites(documents, settings):
         farm = margins.farm[rows]
         # Most sites are so far from the threshold that their text need not be compared.
-        if (farm > -SAME_LENGTH_EVIDENCE - TEMPLATE_EVIDENCE).mean() > settings.max_suspect_pages / 2:
-            farm = farm + sameness(documents["text"].take(rows))
+        if (farm > -FORMULA_EVIDENCE).mean() > settings.max_suspect_pages / 2:
+            farm = farm + mass_production(documents["text"].take(rows))
         suspicion = np.fmax(farm, margins.junk[rows] - JUNK_DOUBT)
         suspicion[_is_stitched(documents["text"].take(rows)) & ~np.isnan(suspicion)] = np.inf
         share = (suspicion > 0).mean()
@@ -123,19 +126,27 @@ def _is_stitched(texts: pa.Array) -> Mask:
     return np.greater_equal(cuts, np.maximum(FEWEST_CUTS, pc.binary_length(texts).to_numpy() / BYTES_PER_CUT))
 
 
+def mass_production(texts: pa.Array) -> float:
+    """Only the stronger evidence counts, since one honest template can give a site both."""
+    formula = np.interp(parts_per_page(_sample(texts)), [0, FULL_FORMULA], [0, FORMULA_EVIDENCE])
+    return max(float(formula), sameness(texts))
+
+
 def sameness(texts: pa.Array) -> float:
     """Weigh the evidence that these pages were made to one order: they are equally long, or share their phrases."""
     lengths = np.maximum(pc.binary_length(texts).to_numpy(), 1)
     lower, upper = np.quantile(lengths, [0.25, 0.75])
     same_length = np.interp(upper / lower, [SAME_LENGTHS, VARIED_LENGTHS], [SAME_LENGTH_EVIDENCE, 0])
-    # Sorting makes the choice of pages independent of the order of the rows.
-    order = pc.sort_indices(
-        pa.table({"length": lengths, "text": texts}), [("length", "ascending"), ("text", "ascending")]
-    )
-    chosen = order.to_numpy()[:: -(-len(texts) // PAGES_COMPARED)]
-    openings = pc.utf8_slice_codeunits(texts.take(chosen), 0, CHARACTERS_COMPARED)
+    openings = pc.utf8_slice_codeunits(_sample(texts), 0, CHARACTERS_COMPARED)
     template = np.interp(_template_share(openings), [0, FULLY_TEMPLATED], [0, TEMPLATE_EVIDENCE])
     return float(same_length + template)
+
+
+def _sample(texts: pa.Array) -> pa.Array:
+    """Sorting makes the choice of pages independent of the order of the rows."""
+    pages = pa.table({"length": pc.binary_length(texts), "text": texts})
+    order = pc.sort_indices(pages, [("length", "ascending"), ("text", "ascending")]).to_numpy()
+    return texts.take(order[:: -(-len(texts) // PAGES_COMPARED)])
 
 
 def _template_share(texts: pa.Array) -> float:

@@ -6,7 +6,8 @@ import pyarrow as pa
 import pytest
 from pydantic import ValidationError
 
-from lpdata.stages.support.farms import FarmSettings, Margins, check_farms, sameness
+from lpdata.stages.support.farms import FarmSettings, Margins, check_farms, mass_production, sameness
+from lpdata.stages.support.formula import parts_per_page
 from lpdata.stages.support.sites import sites_of
 from tests.run_kit import corpus_of, ledger_of, lpdata
 from tests.stage_kit import batch
@@ -60,6 +61,34 @@ def test_sameness_decides_a_doubtful_site_but_cannot_condemn_a_plainly_honest_on
     assert not any(dropped(pages_of("site.com"), farm=-1))
     assert all(dropped(pages_of("site.com"), farm=-1, texts=UNIFORM))
     assert not any(dropped(pages_of("abstracts.org"), farm=-3, texts=templated))
+
+
+def test_a_shop_or_an_agency_is_not_condemned_for_its_template_but_articles_are_for_their_formula():
+    templated = [text + FOOTER for text in UNIFORM]
+    articles = [f"7 Ways to Save\n{text}\n## Conclusion\n{text[:99]}" for text in VARIED]
+    assert not any(dropped(pages_of("agency.org"), farm=-1.5, texts=templated))
+    assert all(dropped(pages_of("farm.com"), farm=-1.5, texts=articles))
+    assert not any(dropped(pages_of("journal.org"), farm=-3, texts=articles))
+
+
+def test_formula_and_sameness_do_not_add_up():
+    templated = pa.array([f"{text}{FOOTER}\nFAQ" for text in UNIFORM])
+    assert mass_production(templated) == mass_production(pa.array([f"{text}\nFAQ" for text in VARIED]))
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("# Best Savings Accounts\nIn this guide, we compare them.\n## Final Thoughts", 3),
+        ("- Boosts energy: it keeps you going through the whole day.\n" * 3, 1),
+        ("연금 총정리\n이번 글에서는 연금을 다룹니다.\n## 5. 마무리", 3),
+        ("How to appeal\nChoose the best time to call. The court came to that conclusion.", 0),
+        ("Step 1: fill out the form and take it to the clerk's office.\n" * 3, 0),
+        ("전입신고 안내\n이사한 날부터 14일 안에 신고를 마무리해야 합니다.", 0),
+    ],
+)
+def test_the_parts_of_the_formula(text, parts):
+    assert parts_per_page(pa.array([text])) == parts
 
 
 def test_sameness_does_not_depend_on_the_order_of_the_pages():
