@@ -4,7 +4,7 @@ fastText averages the vectors of a text's words, so its log-odds are a linear fu
 function is fitted here with regularisation, which fastText's own training lacks, and written back as word vectors.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,11 +22,11 @@ from lpdata.models.quality.model import GOOD, PLAIN, Floats, Odds, QualityModel,
 from lpdata.models.support.classifier import END_OF_LINE, Classifier
 
 TOPICS = 400
-GRADE_PENALTY = 2.0
 
 # These weigh a shared feature against the words' own.
 TOPIC_WEIGHT = 1.5
 STUDENT_WEIGHT = 0.12
+MEANING_WEIGHT = 0.75
 HINT_WEIGHT = 0.5
 
 # A word is a matter of style, and not of subject, if this share of the groups use it in this share of their pages.
@@ -64,6 +64,16 @@ class Refinery:
         student = STUDENT_WEIGHT * self._standardised(self.learned[GOOD])
         return Features(self._rarity, np.vstack([TOPIC_WEIGHT * topics * self._rarity, student]).T)
 
+    def with_meanings(self, features: Features, word_vectors: Mapping[str, Floats]) -> Features:
+        """Pretrained vectors carry a label over to words of like meaning, which few graded pages cannot teach."""
+        known = [row for row, word in enumerate(self.words) if word in word_vectors]
+        if not known:
+            return features
+        vectors = np.array([word_vectors[self.words[row]] for row in known])
+        meanings = np.zeros((len(self.words), vectors.shape[1]))
+        meanings[known] = normalize(vectors - vectors.mean(axis=0)) * self._rarity[known, None]
+        return Features(features.own, np.hstack([features.shared, MEANING_WEIGHT * self._standardised(meanings)]))
+
     def style(self, groups: Collection[Indices], hints: Sequence[Collection[str]]) -> Features:
         """A few sites would give themselves away by their subjects, so only words that most sources use are seen.
 
@@ -79,8 +89,8 @@ class Refinery:
             shared[:, column] = HINT_WEIGHT * self._standardised(is_hinted * self._rarity)
         return Features(is_style * self._rarity, shared)
 
-    def fit_grades(self, features: Features, rows: Indices, grades: Floats, weights: Floats) -> Floats:
-        regression = Ridge(GRADE_PENALTY).fit(self._matrix(features, rows), grades, weights)
+    def fit_grades(self, features: Features, rows: Indices, grades: Floats, weights: Floats, penalty: float) -> Floats:
+        regression = Ridge(penalty).fit(self._matrix(features, rows), grades, weights)
         return _word_weights(features, regression)
 
     def fit_label(self, features: Features, rows: Indices, has_label: Floats, weights: Floats, trust: float) -> Floats:
@@ -99,7 +109,7 @@ class Refinery:
         return replace(self._student, classifier=classifier)
 
     def _standardised(self, word_weights: Floats) -> Floats:
-        spread: float = (self.shares @ word_weights).std()
+        spread: float = np.sqrt((self.shares @ word_weights).var(axis=0).sum())
         return word_weights / (spread or 1)
 
     def _matrix(self, features: Features, rows: Indices) -> sparse.csr_array:

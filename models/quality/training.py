@@ -1,6 +1,6 @@
 """The chain from the teacher to a finished model, with held-out figures for each link."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Question(NamedTuple):
 
 QUESTIONS = {
     JUNK: Question(Role.JUNK, (Role.KEEP, Role.HONEST, Role.PRIMARY), trust=40_000),
-    FARM: Question(Role.FARM, (Role.HONEST, Role.PRIMARY), trust=5000),
+    FARM: Question(Role.FARM, (Role.HONEST, Role.PRIMARY, Role.KEEP), trust=5000),
     PRIMARY: Question(Role.PRIMARY, (Role.KEEP, Role.FARM, Role.GRADED), trust=10_000),
 }
 
@@ -47,6 +47,8 @@ class Recipe:
     max_farm: float = 0.5
     pulls: Pulls = field(default_factory=Pulls)
     style_hints: Sequence[Collection[str]] = ()  # Each is a list of words that farms use more, or less, than others.
+    word_vectors: Mapping[str, Floats] = field(default_factory=dict)
+    grade_penalty: float = 2.0
 
 
 class Trained(NamedTuple):
@@ -124,7 +126,8 @@ def refine(refinery: Refinery, examples: pa.Table, recipe: Recipe) -> tuple[Odds
             )
 
     if Role.GRADED in roles:
-        fit_grades = partial(refinery.fit_grades, refinery.words_and_topics())
+        features = refinery.with_meanings(refinery.words_and_topics(), recipe.word_vectors)
+        fit_grades = partial(refinery.fit_grades, features, penalty=recipe.grade_penalty)
         learn(GOOD, fit_grades, _grade_targets(examples, recipe.pass_mark), page_weights)
     for label, question in QUESTIONS.items():
         if question.yes in roles:

@@ -20,11 +20,14 @@ from lpdata.models.quality.teacher import ORDER, VOCABULARY, Teacher
 from lpdata.models.quality.training import Recipe, train
 from lpdata.models.support.datasets import read_table
 from lpdata.models.support.folder import BUNDLED
+from scripts.bundle.word_vectors import english_word_vectors
 
 # The pass marks are FineWeb-Edu's cut and the rubric's "coherent". The other values come from the held-out figures.
 RECIPES = {
-    "en": Recipe(pass_mark=2.5, max_junk=0.14, max_farm=0.6, pulls=Pulls(Pull(1.5, 1.25), Pull(-0.8, 3.5))),
-    "ko": Recipe(pass_mark=2, max_junk=0.17, max_farm=0.6),
+    "en": Recipe(
+        pass_mark=2.5, max_junk=0.14, max_farm=0.65, pulls=Pulls(Pull(1.5, 1.5), Pull(-0.8, 3.5)), grade_penalty=6
+    ),
+    "ko": Recipe(pass_mark=2, max_junk=0.17, max_farm=0.82),
 }
 WRITTEN = Path(__file__).with_name("quality_examples")
 PAGES_PER_SOURCE = 400
@@ -51,6 +54,8 @@ KOREAN_SPAM_WORDS = """
     안전놀이터 출장안마 출장마사지 출장샵 콜걸 오피 조건만남 애인대행 야동 섹스 섹파 성인채팅 폰팅
     비아그라 시알리스 흥분제 토렌트 다시보기 무료보기 소액결제현금화 작업대출 무직자대출
 """
+EVERYDAY_WORDS = "대출|현금|결제|소액|출장|채팅|마사지|놀이터|성인|무료"  # Each is a part of one of those.
+PASSAGE = 200  # in characters
 
 
 def name_of(file: Path) -> str:
@@ -93,6 +98,18 @@ def stuffed(hosts: pa.Table) -> pa.Table:
             words.insert(generator.integers(len(words)), generator.choice(chosen))
         texts.append(" ".join(words))
     return hosts.set_column(0, "text", pa.array(texts))
+
+
+def everyday_passages(folder: Path) -> pa.Table:
+    """A whole article dilutes a word that spam shares, so only short passages teach that the word is innocent."""
+    files = [file for file in sorted(folder.glob("domain/*")) if name_of(file) != "web"]
+    tables = []
+    for file in files:
+        texts = pages(file)["text"].to_pylist()
+        cut = pa.table({"text": [text[at : at + PASSAGE] for text in texts for at in range(0, len(text), PASSAGE)]})
+        dense = cut.filter(pc.greater_equal(pc.count_substring_regex(cut["text"], EVERYDAY_WORDS), 3))
+        tables.append(as_one_site(dense.slice(0, PAGES_PER_SOURCE), name_of(file)))
+    return as_examples(Role.HONEST, "everyday words", pa.concat_tables(tables))
 
 
 def main_texts(data: Path, language: str) -> Iterator[pa.Table]:
@@ -170,6 +187,7 @@ def korean(folder: Path, web: pa.Table) -> Iterator[pa.Table]:
     yield as_examples(Role.JUNK, "web spam", web.filter(pc.field("score") == 0), SCARCE)
     yield as_examples(Role.JUNK, "stuffed", stuffed(hosts), SCARCE * STUFFED_WEIGHT)
     yield as_examples(Role.KEEP, "before stuffing", hosts)  # Only the keywords then tell the two apart.
+    yield everyday_passages(folder)
     yield as_examples(Role.GRADED, "web", web)
     for name in ("doctors_answers", "petitions"):
         yield source(Role.HONEST, folder / f"posts/{name}.jsonl.gz")
@@ -194,7 +212,8 @@ def examples(data: Path, language: str) -> Iterator[pa.Table]:
 
 def recipe_for(language: str) -> Recipe:
     hints = [written(language)[name].split() for name in ("farm_words", "honest_words")]
-    return replace(RECIPES[language], style_hints=hints)
+    vectors = english_word_vectors() if language == "en" else {}
+    return replace(RECIPES[language], style_hints=hints, word_vectors=vectors)
 
 
 def main(data: Path) -> None:

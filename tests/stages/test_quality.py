@@ -40,6 +40,11 @@ DOCTORS_ANSWER = (
     "안녕하세요, 산부인과 전문의입니다. 먼저 임신 검사를 해 보시고, "
     "통증이 계속되면 초음파 검사로 난소를 확인하시기 바랍니다."
 )
+LOAN_RATES = (
+    "주택담보대출 금리가 연 4.2%로 지난달보다 0.1%포인트 내렸다. 신용대출 금리는 연 5.8%로 올랐다. "
+    "전세자금대출 금리는 변동이 없었다."
+)
+LOAN_SPAM = "무직자대출 당일대출 소액대출 누구나 가능 신용불량자 대출 즉시 입금 24시 상담 카톡 문의 급전 대출 빠른곳"
 OLD_MODEL = Path(__file__).parents[1] / "fixtures/quality-0.1"
 
 
@@ -58,6 +63,8 @@ def stage():
         ("en", SPAM, ["max_junk"]),
         ("ko", KOREAN_JUDGMENT, []),
         ("ko", KOREAN_SPAM, ["max_junk"]),
+        ("ko", LOAN_RATES, []),
+        ("ko", LOAN_SPAM, ["max_junk"]),
     ],
 )
 def test_spam_goes_and_specialist_text_stays(stage, language, text, rules):

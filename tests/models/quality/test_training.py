@@ -106,6 +106,18 @@ def test_the_refinery_sees_text_as_fasttext_does(files, tmp_path):
         assert model.odds(texts)[label] == pytest.approx(refinery.shares @ weights, abs=1e-3)
 
 
+def test_word_vectors_carry_a_grade_to_a_word_that_no_graded_page_has(files, tmp_path):
+    from lpdata.models.quality.refinement import Refinery
+
+    train(tmp_path, **files("good", "bad", "sample"))
+    refinery = Refinery(QualityModel.load(tmp_path), pa.array(["cells", "lol", "genes", "haha"]))
+    vectors = dict(zip(["cells", "genes", "lol", "haha"], np.eye(2).repeat(2, axis=0), strict=True))
+    features = refinery.with_meanings(refinery.all_words(), vectors)
+    weights = refinery.fit_grades(features, np.arange(2), np.array([1.0, -1.0]), np.ones(2), penalty=1)
+    *_, genes, haha = refinery.shares @ weights
+    assert genes > 0.1 > -0.1 > haha
+
+
 def test_ready_kenlm_models_can_be_the_teacher(files, tmp_path):
     for name, file in files("good", "bad").items():
         lines = [json.loads(line)["text"].split() for line in file.read_text().splitlines()]
