@@ -27,7 +27,7 @@ RECIPES = {
     "en": Recipe(
         pass_mark=2.5, max_junk=0.14, max_farm=0.65, pulls=Pulls(Pull(1.5, 1.5), Pull(-0.8, 3.5)), grade_penalty=6
     ),
-    "ko": Recipe(pass_mark=2, max_junk=0.17, max_farm=0.82),
+    "ko": Recipe(pass_mark=2, max_junk=0.2, max_farm=0.88),
 }
 WRITTEN = Path(__file__).with_name("quality_examples")
 PAGES_PER_SOURCE = 400
