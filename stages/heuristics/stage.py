@@ -31,6 +31,7 @@ LAYOUT = (
 NEED_LENGTH = ("stop_words", "sentences", "top_2gram", "top_3gram", "top_4gram")
 
 LONG_DOCUMENT = 20_000  # With this many characters of prose, the leeway applies twice: a bill may quote a whole act.
+FLUENT = 0.12  # With this share of stop words, a text has its figures in sentences, and is no listing.
 MOST_REPEATED = 0.8  # No leeway takes a threshold past this.
 WORTH_MENDING = 0.2  # A text with a larger share of its characters in repeated lines is searched for reprints.
 
@@ -47,6 +48,7 @@ def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Mea
         **ngram_measures(words),
         "stop_words": count_stop_words(body, words, stop_words) if stop_words else np.full(len(texts), np.nan),
     }
+    measures["alphabetic_words"][measures["stop_words"] > FLUENT * measures["words"]] = np.nan
     measures["words"] += np.diff(real_words(split_words(aside)).offsets)
     enough = np.inf if settings.enough_prose is None else settings.enough_prose
     is_prose = measures["prose"] >= enough

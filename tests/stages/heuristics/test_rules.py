@@ -142,6 +142,14 @@ def test_the_cells_of_a_table_count_as_words():
     assert outcome.columns["words"].to_pylist() == [1 + len(PROSE.split()) + 3 + 3 * len(NAMES)]
 
 
+def test_figures_that_stand_in_sentences_are_no_listing():
+    terms = (
+        " The notes of 2031 pay 4.25% and sell at 99.5%, and the notes of 2034 pay 4.75% and sell at 98.1%."
+        " Sales of $1.8 million, $1.6 million and $1.3 million were 15%, 12% and 11% of the 2019, 2018 and 2017 totals."
+    )
+    assert fails(SENTENCE + terms) == []
+
+
 def test_a_page_of_figures_alone_is_dropped():
     assert "min_alphabetic_words" in fails(f"# Quotes\n\n{TABLE}")
 
