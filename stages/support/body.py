@@ -31,6 +31,7 @@ SHORTEST_SENTENCE = 50
 LONGEST_CELL = 150  # A longer cell is a paragraph.
 LONGEST_FIGURE_ROW = 200
 SHORTEST_FILLING = 20  # A shorter run of figures in a line may be a date or a citation.
+FILLING_STRIDE = 5
 LONGEST_LABEL = 60  # A longer list item is a statement, and does not count as a bullet line.
 SHORTEST_WRAPPED_LINE = 30
 NARROW_COLUMN = 45  # This is the most that the lines of a narrow column hold on average.
@@ -118,7 +119,7 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
     introduction = scratch[:0]  # The body's last line, unless it is an item. A list that follows may belong to it.
     is_column = _is_narrow_column(text)
     while at < len(text):
-        at, length, classes, has_filling = _copy_line(text, at, scratch, class_of)
+        at, length, classes = _copy_line(text, at, scratch, class_of)
         line = scratch[:length]
         if classes & _MARKUP:
             line = _without_marks(line, class_of)
@@ -135,7 +136,7 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
             in_aside = _append_line(aside, in_aside, line)
             previous = scratch[:0]
         else:
-            if has_filling:
+            if _may_have_filling(line, class_of):
                 length, in_aside = _deal_fillings(line[marker:], aside, in_aside, class_of)
                 line = line[: marker + length]
             if marker:
@@ -153,12 +154,9 @@ def _split_text(text: Bytes, body: Bytes, aside: Bytes, scratch: Bytes, class_of
 
 
 @inlined
-def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Classes) -> tuple[int, int, int, bool]:
-    """Copy a line with single spaces.
-
-    Return where the next starts, its length, its characters' classes, and whether it may hold a filling.
-    """
-    length = classes = fillers = most_fillers = 0
+def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Classes) -> tuple[int, int, int]:
+    """Copy a line with single spaces. Return where the next starts, its length, and its characters' classes."""
+    length = classes = 0
     after_space = True
     while at < len(text):
         character, following = read_character(text, at)
@@ -166,8 +164,6 @@ def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Classes) -> tuple[int
             break
         kind = class_of[np.uint64(character)]
         classes |= kind
-        fillers = (fillers + 1) * (kind & _FILLER != 0)
-        most_fillers = max(most_fillers, fillers)
         is_space = kind & SPACE != 0
         out[np.uint64(length)] = _GAP if is_space else text[np.uint64(at)]
         length += not (is_space & after_space)
@@ -179,7 +175,7 @@ def _copy_line(text: Bytes, at: int, out: Bytes, class_of: Classes) -> tuple[int
         at = following
     if length and after_space:
         length -= 1
-    return at + 1, length, classes, most_fillers >= SHORTEST_FILLING
+    return at + 1, length, classes
 
 
 @inlined
@@ -247,6 +243,20 @@ def _deal_cells(row: Bytes, body: Bytes, in_body: int, aside: Bytes, in_aside: i
             in_aside = _append_line(aside, in_aside, row[start:end])
         start = end + 1
     return in_body, in_aside
+
+
+@inlined
+def _may_have_filling(line: Bytes, class_of: Classes) -> bool:
+    """Few lines have one, so only every few bytes are looked at."""
+    run = 0
+    for place in range(0, len(line), FILLING_STRIDE):
+        at = place
+        while line[np.uint64(at)] & 0xC0 == 0x80:  # This byte is inside a character.
+            at -= 1
+        run = (run + FILLING_STRIDE) * (class_of[np.uint64(read_character(line, at)[0])] & _FILLER != 0)
+        if run >= SHORTEST_FILLING:
+            return True
+    return False
 
 
 @kernel
