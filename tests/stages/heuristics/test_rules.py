@@ -109,6 +109,8 @@ def broken(text, count):
 SPECIALIST = {
     "pipe table": (f"{PROSE}\n\n{TABLE}", "en"),
     "table from a PDF": (PROSE + "\n" + lines("{}      1,204     1,190     3.5%"), "en"),
+    "table on one line": (PROSE + " " + lines("{} 1,204 1,190 (3.5)% 1,377").replace("\n", " "), "en"),
+    "leaders": (PROSE + lines(" {}" + "." * 30 + " 1,204").replace("\n", ""), "en"),
     "headings": (
         "".join(f"###### Part {number}\n\n{part}.\n\n" for number, part in enumerate(PROSE.split(". "))),
         "en",
@@ -138,6 +140,14 @@ def test_layout_and_markup_are_not_held_against_a_text(layout):
 def test_the_cells_of_a_table_count_as_words():
     outcome = build(Heuristics).apply(batch([f"# Rent\n\n{PROSE}\n\n{TABLE}"]))
     assert outcome.columns["words"].to_pylist() == [1 + len(PROSE.split()) + 3 + 3 * len(NAMES)]
+
+
+def test_figures_that_stand_in_sentences_are_no_listing():
+    terms = (
+        " The notes of 2031 pay 4.25% and sell at 99.5%, and the notes of 2034 pay 4.75% and sell at 98.1%."
+        " Sales of $1.8 million, $1.6 million and $1.3 million were 15%, 12% and 11% of the 2019, 2018 and 2017 totals."
+    )
+    assert fails(SENTENCE + terms) == []
 
 
 def test_a_page_of_figures_alone_is_dropped():
