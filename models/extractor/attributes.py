@@ -19,7 +19,7 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.styles import font_flags, read_style
-from lpdata.models.extractor.tags import INLINE, name_hashes, name_table
+from lpdata.models.extractor.tags import by_tag, name_hashes, name_table
 from lpdata.models.extractor.traits import (
     AS_CELL,
     AS_ROW,
@@ -40,6 +40,7 @@ from lpdata.models.extractor.traits import (
 )
 from lpdata.models.support.text import Bytes
 
+_HOLDS_PHRASE = by_tag({"a span": True})  # an element of a site's own invention may hold the whole page
 _WORDED = name_hashes("class id role itemprop style data-testid")
 _FLAGS = name_hashes("hidden aria-hidden onclick align")
 _HREF, _ID, _CLASS, _STYLE, _HIDDEN, _OPEN, _FACE, _ROLE = name_hashes("href id class style hidden open face role")
@@ -58,7 +59,7 @@ _HINTED_BYTES = 96  # of a value; the rest of a long one is utility classes
 def read_attributes(
     html: Bytes,
     at: int,
-    kind: int,
+    tag: int,
     is_styled: bool,
     sheet: Sheet,
     traits: Traits,
@@ -90,7 +91,7 @@ def read_attributes(
         if is_hinted and name in _WORDED:
             first = count
             count = hash_words(html, start, min(end, start + _HINTED_BYTES), hints, count)
-            if name == _CLASS and kind & INLINE:
+            if name == _CLASS and _HOLDS_PHRASE[tag]:
                 traits.bits |= inline_flags(hints[first:count])
         elif is_hinted and name in _FLAGS:
             hints[count] = name & HINT_MASK

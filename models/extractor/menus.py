@@ -25,8 +25,8 @@ from lpdata.models.support.text import Bytes
 _A, _SVG = tag_ids("a svg")
 _IS_MENU_TAG = by_tag({"nav footer": True})
 _MENU_HINTS = hint_table({"nav navbar navigation subnav menu menubar submenu megamenu gnb lnb snb footer": True})
-# These hold the page's own text or its metadata.
-_IS_NEVER_IN_MENU = by_tag({"article h1 main meta pre td th time": True}) | (KINDS & SKIPPED != 0)
+# These hold the page's own text, its footnotes or its metadata.
+_IS_NEVER_IN_MENU = by_tag({"article h1 main meta ol pre sup td th time": True}) | (KINDS & SKIPPED != 0)
 _IS_CONTAINER = KINDS & (BLOCK | SELF_ENDING | VOID) == BLOCK  # such an element needs its end tag
 
 _FEWEST_LINKS = 5

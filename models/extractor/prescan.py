@@ -240,7 +240,7 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
     _clear(traits)
     hint_start = out.hint_offsets[state.elements]
     at, attributes, hint_end, is_linked, is_empty = read_attributes(
-        html, name_end, kind, is_styled, out.sheet, traits, is_hinted, out.hints, hint_start
+        html, name_end, tag, is_styled, out.sheet, traits, is_hinted, out.hints, hint_start
     )
     if tag in (_META, _TIME) and not is_closing:
         note, start, end = read_meta(html, name_end)

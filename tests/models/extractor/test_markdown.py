@@ -73,6 +73,7 @@ INLINE = {
     "<span class=diff-removed>30</span>90 at <span class='price old-price'>$30</span>$25": "90 at $25",
     "<span class=list>$30</span><span class=offer>$25</span>": "$30 $25",
     "<span id=Gene_deletion>Gene deletion</span><div class=ad-removed>stays</div>": "Gene deletion\nstays",
+    "<app-page class=banner-removed>all</app-page>": "all",
     "10<span class=ltx_sup>9</span> of C<span class=html-sub>max</span>": "10^9 of C_max",
     "$19<span class=price-cents>99</span>": "$19.99",
     "5<span class=numerator>3</span><span class=denominator>4</span>%": "5 3/4%",

@@ -34,8 +34,9 @@ def test_a_menu_is_measured_but_not_parsed(menu):
         f"<div class=has-menu><ul>{LINKS * 9}</ul><p>{SENTENCE}</div>",
         f"<div class=has-menu><ul>{LINKS}</ul><a name=top>{SENTENCE * 2}</div>",
         f"<footer><ul>{LINKS}</ul><table><tr><td>5 mg<td>2</table></footer>",
+        f"<footer><ol class=footnotes>{LINKS}</ol></footer>",
     ],
-    ids=["no name", "no end", "another end", "headline", "paragraph", "open link", "table"],
+    ids=["no name", "no end", "another end", "headline", "paragraph", "open link", "table", "footnotes"],
 )
 def test_what_may_be_text_is_parsed(html):
     assert set(NAMES) <= set(lines_of(html))
