@@ -3,15 +3,13 @@
 from lpdata.models.extractor.hints import Hints, hint_table
 from lpdata.models.extractor.markup import (
     BLANK,
+    extend_name,
     is_digit,
     look_up,
     peek,
     step,
 )
 from lpdata.models.extractor.tags import (
-    LOWER_CASE,
-    NAME_MASK,
-    NAME_MULTIPLIER,
     name_hashes,
     name_table,
 )
@@ -138,6 +136,6 @@ def _naming_flags(name: Bytes) -> int:
 def read_class(data: Bytes, at: int) -> tuple[int, int]:
     name = 0
     while peek(data, at) > BLANK:
-        name = name * NAME_MULTIPLIER + (peek(data, at) | LOWER_CASE) & NAME_MASK
+        name = extend_name(name, peek(data, at))
         at += 1
     return name, at

@@ -1,7 +1,7 @@
 """Words by which a document labels its own parts."""
 
-from lpdata.models.extractor.markup import is_letter, look_up, peek, step
-from lpdata.models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, name_table
+from lpdata.models.extractor.markup import extend_name, is_letter, look_up, peek, step
+from lpdata.models.extractor.tags import name_table
 from lpdata.models.support.text import Bytes
 
 COMMENT = 1
@@ -29,7 +29,7 @@ def cues_in(text: Bytes, words: int) -> int:
     for at in range(len(text) + 1):
         byte = peek(text, at)
         if is_letter(byte) or byte >= 0x80:
-            word = word * NAME_MULTIPLIER + (byte | LOWER_CASE) & NAME_MASK
+            word = extend_name(word, byte)
         elif word:
             cues |= look_up(_CUES, word)
             word = 0

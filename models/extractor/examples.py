@@ -68,7 +68,6 @@ class Example:
         kept[np.flatnonzero(~kept & (2 * facts[:, LINKED] > np.diff(texts.offsets)))[:links]] = True
         main = texts.to_arrow().filter(kept)
         page = self.page._replace(blocks=Blocks(Utf8.of(main), facts[kept], elements), words=split_words(main))
-        page = page._replace(menu_bytes=0)
         stakes = self.stakes[kept] * _TRIMMED_STAKE
         return replace(self, page=page, evidence=Evidence(page), labels=self.labels[kept], stakes=stakes)
 

@@ -63,12 +63,18 @@ def skip_blanks(data: Bytes, at: int) -> int:
 
 
 @step
+def extend_name(state: int, byte: int) -> int:
+    """Add a byte, in any case, to a hash that starts at 0 and ends as `tags.name_hash` does."""
+    return state * NAME_MULTIPLIER + (byte | LOWER_CASE) & NAME_MASK
+
+
+@step
 def read_name(data: Bytes, at: int) -> tuple[int, int]:
     """The hash of the name that starts at `at`, in any case, and where the name ends."""
     state = 0
     byte = peek(data, at)
     while byte > CLOSE or (byte > BLANK and byte != CLOSE and byte != SLASH and byte != EQUALS):
-        state = state * NAME_MULTIPLIER + (byte | LOWER_CASE) & NAME_MASK
+        state = extend_name(state, byte)
         at += 1
         byte = peek(data, at)
     return state, at

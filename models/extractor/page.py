@@ -38,5 +38,15 @@ class Page(NamedTuple):
         roles = own_roles(blocks.elements, slim.hints, slim.hint_offsets)
         looks = nearest_looks(blocks.elements, slim.traits)
         words = split_words(blocks.texts)
-        markup = slim.hints, slim.hint_offsets, slim.traits
-        return cls(blocks, words, summary, *markup, roles, looks, genres(slim.notes), slim.menu_bytes)
+        return cls(
+            blocks=blocks,
+            words=words,
+            summary=summary,
+            hints=slim.hints,
+            hint_offsets=slim.hint_offsets,
+            traits=slim.traits,
+            roles=roles,
+            looks=looks,
+            genres=genres(slim.notes),
+            menu_bytes=slim.menu_bytes,
+        )

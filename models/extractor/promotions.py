@@ -2,9 +2,9 @@
 
 from lpdata.models.extractor.blocks import HEADING, ITEM, ROW
 from lpdata.models.extractor.growth import View, text_of
-from lpdata.models.extractor.markup import COLON, NEWLINE, is_letter, look_up, step
+from lpdata.models.extractor.markup import COLON, NEWLINE, extend_name, is_letter, look_up, step
 from lpdata.models.extractor.seeds import Mask
-from lpdata.models.extractor.tags import LOWER_CASE, NAME_MASK, NAME_MULTIPLIER, name_table
+from lpdata.models.extractor.tags import name_table
 from lpdata.models.support.text import Bytes
 
 _WHOLE_LINE, _BEFORE_LINK = range(1, 3)
@@ -39,5 +39,5 @@ def _read_label(text: Bytes) -> tuple[int, bool]:
         if byte in (COLON, _CLOSE_BRACKET, NEWLINE):
             return look_up(_LABELS, label), byte == NEWLINE
         if is_letter(byte) or byte >= 0x80:
-            label = label * NAME_MULTIPLIER + (byte | LOWER_CASE) & NAME_MASK
+            label = extend_name(label, byte)
     return 0, False

@@ -6,6 +6,7 @@ from lpdata.models.extractor.markup import (
     SEMICOLON,
     STOP,
     ZERO,
+    extend_name,
     find,
     is_digit,
     is_letter,
@@ -16,9 +17,6 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.tags import (
-    LOWER_CASE,
-    NAME_MASK,
-    NAME_MULTIPLIER,
     name_hash,
     name_hashes,
     name_table,
@@ -179,6 +177,6 @@ def _sign(length: Bytes) -> int:
 def read_word(style: Bytes, at: int) -> tuple[int, int]:
     word = 0
     while is_letter(peek(style, at)) or peek(style, at) == DASH:
-        word = word * NAME_MULTIPLIER + (peek(style, at) | LOWER_CASE) & NAME_MASK
+        word = extend_name(word, peek(style, at))
         at += 1
     return word, at

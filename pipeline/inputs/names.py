@@ -33,6 +33,8 @@ def mask_column(names: pa.Array, among: Sequence[str] | None = None) -> pa.Array
     encoded = names.dictionary_encode()
     values = encoded.dictionary.to_pylist()
     paths = values if among is None else list(set(among).intersection(values))
+    if not paths:
+        return names
     spellings = dict(zip(paths, mask_paths(paths), strict=True))
     return pa.array([spellings.get(value, value) for value in values], pa.string()).take(encoded.indices)
 

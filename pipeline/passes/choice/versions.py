@@ -79,11 +79,11 @@ def with_succession(captures: pa.RecordBatch, replaces: bool, tally: Tally) -> p
     originals = np.where(is_null(captures["dump"]) & (successors < 0), same_as, -1)
     verdicts = np.select([barred_by >= 0, successors >= 0, originals >= 0], [0, 1, 2], -1)
     ranks = captures["rank"].fill_null(0).to_numpy(zero_copy_only=False, writable=True)
-    outdated = _last_revised(captures, revised_by)
+    texts = _texts_at_addresses(captures)
+    outdated = _last_revised(texts, revised_by)
     is_revision = outdated >= 0
     ranks[is_revision] &= ~NO_REVISION
     # Another dump may have dropped a revision as a near-copy, not knowing of the capture that it revises.
-    texts = _texts_at_addresses(captures)
     is_nowhere = ~np.isin(texts, texts[is_null(captures["dump"]) | equals(captures["state"], KEPT)])
     is_overlooked = is_revision & ~equals(captures["is_revision"], True) & is_nowhere & (successors < 0)
     tally.overlooked.update(count_values(captures["dump"].filter(is_overlooked)))
@@ -108,10 +108,9 @@ def _texts_at_addresses(captures: pa.RecordBatch) -> Hashes:
     return address_numbers(captures["id"]) ^ captures["final_hash"].fill_null(0).to_numpy().view(np.uint64)
 
 
-def _last_revised(captures: pa.RecordBatch, revised_by: Numbers) -> Numbers:
+def _last_revised(texts: Hashes, revised_by: Numbers) -> Numbers:
     """Find the position of the newest capture that each one's text revises, or -1."""
     revised = np.flatnonzero(revised_by >= 0)
-    texts = _texts_at_addresses(captures)
     at = pc.index_in(texts, pa.array(texts[revised_by[revised]]))
     return np.append(revised, -1)[at.fill_null(-1).to_numpy()]
 
