@@ -27,6 +27,12 @@ def family(pid):
     return []
 
 
+def has_argument(process, argument):
+    with suppress(psutil.NoSuchProcess):  # Spark's launchers can leave a zombie shell
+        return argument in process.cmdline()
+    return False
+
+
 def kill_all(processes):
     for process in processes:
         with suppress(psutil.NoSuchProcess):
@@ -58,11 +64,7 @@ class Run:
         return self.log.splitlines()[-1]
 
     def has_workers(self):
-        for process in family(self.process.pid):
-            with suppress(psutil.NoSuchProcess):  # spark-submit can leave a zombie shell
-                if "pyspark.daemon" in process.cmdline():
-                    return True
-        return False
+        return any(has_argument(process, "pyspark.daemon") for process in family(self.process.pid))
 
     def kill_driver(self):
         """Spark and its workers are left to notice."""

@@ -12,7 +12,7 @@ from urllib.request import urlopen
 import psutil
 import pyspark
 
-from tests.cluster.runs import family, kill_all
+from tests.cluster.runs import family, has_argument, kill_all
 from tests.servers import CREDENTIALS, HOST, answers, free_port, wait_until
 
 CHECKOUT = Path(__file__).parents[2]
@@ -20,6 +20,7 @@ SPARK_HOME = Path(os.environ.get("SPARK_HOME") or pyspark.__path__[0])
 SOURCES = [CHECKOUT / name for name in ("pipeline", "stages", "models", "conf", "scripts")]
 WORKER_HOSTS = [HOST, "localhost"]  # Spark speculates only on a host of another name
 WORKERS = len(WORKER_HOSTS)
+EXECUTOR_CLASS = "org.apache.spark.executor.CoarseGrainedExecutorBackend"
 
 
 def with_empty_disks(folders, command, size="1m"):
@@ -56,7 +57,9 @@ class Standalone(ExitStack):
             return json.load(reply)
 
     def executors(self):
-        return [child for worker in self._workers for child in psutil.Process(worker.pid).children()]
+        """A worker's other children include the zombie shell that its launcher can leave."""
+        children = [child for worker in self._workers for child in psutil.Process(worker.pid).children()]
+        return [child for child in children if has_argument(child, EXECUTOR_CLASS)]
 
     def executor_logs(self):
         """For each worker."""

@@ -81,7 +81,8 @@ def test_a_straggler_and_a_lost_executor(scene, submit, cluster, undisturbed):
         run = scene.start(**submit)
         run.until(lambda: scene.downloads()[0] == 2, "a speculative attempt")
     run.until(lambda: scene.output.paths("work/*/clean-*.parquet"), "the first cleaned file")
-    kill_all(family(cluster.executors()[0].pid))
+    lost, _survivor = cluster.executors()
+    kill_all(family(lost.pid))
     run.ends()
     assert "Lost executor" in run.log
     assert scene.result() == undisturbed.result()
