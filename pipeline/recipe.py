@@ -5,7 +5,7 @@ from typing import Any
 
 from lpdata.stages.base import Stage
 from lpdata.stages.decontaminate import Decontaminate
-from lpdata.stages.domain import Domain, EarlyLook, SiteDomain
+from lpdata.stages.domain import Domain, EarlyLook, SecondLook, SiteDomain
 from lpdata.stages.extract import Extract
 from lpdata.stages.heuristics import Heuristics, Notices
 from lpdata.stages.language import CrawlerLanguage, Language
@@ -33,6 +33,7 @@ EXTRACT: Sequence[StageClass] = (
     PdfLanguage,
     EarlyLook,
     *PARSE,
+    SecondLook,
 )
 # and these keep what must not be stored out of every file.
 PROTECT: Sequence[StageClass] = (OptOut, Pii)

@@ -43,14 +43,21 @@ class Pages(NamedTuple):
     def rows_by_language(self) -> dict[str, NDArray[np.intp]]:
         """A page may stand under two languages, or under none if too little of it could be skimmed."""
         has_prose = np.asarray(pc.binary_length(self.prose).fill_null(0)) >= FEWEST_BYTES
-        widths = self._total(pc.binary_length) / np.maximum(self._total(pc.utf8_length), 1)
-        return {
-            language: np.flatnonzero(has_prose & (widths >= low) & (widths <= high))
-            for language, (low, high) in BYTES_PER_CHARACTER.items()
-        }
+        by_width = rows_by_width(self.prose, self.scraps)
+        return {language: rows[has_prose[rows]] for language, rows in by_width.items()}
 
-    def _total(self, measure: Callable[[pa.Array], pa.Array]) -> NDArray[np.int32]:
-        return np.asarray(pc.add(measure(self.prose), measure(self.scraps)).fill_null(0))
+
+def rows_by_width(*parts: pa.Array) -> dict[str, NDArray[np.intp]]:
+    """Find the texts that may be in each language. A text may come in several parts, one from each array."""
+
+    def total(measure: Callable[[pa.Array], pa.Array]) -> NDArray[np.int64]:
+        return np.sum([measure(part).fill_null(0) for part in parts], axis=0)
+
+    widths = total(pc.binary_length) / np.maximum(total(pc.utf8_length), 1)
+    return {
+        language: np.flatnonzero((widths >= low) & (widths <= high))
+        for language, (low, high) in BYTES_PER_CHARACTER.items()
+    }
 
 
 def features(model: DomainModel, pages: Pages) -> Floats:

@@ -5,6 +5,10 @@ of words is broad and decides nothing about the corpus: a false alarm only means
 """
 
 import re
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _INSIDE_WORDS = r"""
     porn fuck hentai xxx xvideo xnxx xhamster redtube blowjob handjob cumshot gangbang creampie deepthroat dildo
@@ -19,7 +23,7 @@ _WHOLE_WORDS = r"""
     shit\w* twats? wank\w* nigg(?:er|a)s? fags? dykes? trann(?:y|ies) shemales? retards? kikes? spics? chinks?
     gooks? wetbacks? ragheads? pakis? kill.yourself
 """
-_ABUSE = re.compile("|".join([*_INSIDE_WORDS.split(), rf"\b(?:{'|'.join(_WHOLE_WORDS.split())})\b"]))
+_ABUSE = "|".join([*_INSIDE_WORDS.split(), rf"\b(?:{'|'.join(_WHOLE_WORDS.split())})\b"])
 _UNSHOWN_RULES = re.compile(
     r"""
     ^optout/  # The publisher does not want the page used.
@@ -35,6 +39,7 @@ def may_have_examples(rule: str) -> bool:
     return not _UNSHOWN_RULES.search(rule)
 
 
-def is_abusive(text: str) -> bool:
-    """This tells whether English or Korean text, or an address, holds a sexual term, a curse or a slur."""
-    return bool(_ABUSE.search(text.lower().replace("_", " ")))
+def find_abuse(texts: Sequence[str]) -> list[bool]:
+    """Tell whether each English or Korean text, or address, holds a sexual term, a curse or a slur."""
+    plain = pa.array([text.lower().replace("_", " ") for text in texts], pa.string())
+    return pc.match_substring_regex(plain, _ABUSE).to_pylist()

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BaseModel, Field
 
-from lpdata.pipeline.corpus.abuse import is_abusive
+from lpdata.pipeline.corpus.abuse import find_abuse
 from lpdata.pipeline.corpus.profiles import Profile
 from lpdata.pipeline.records.schema import cells_of
 
@@ -32,9 +32,9 @@ class Example(BaseModel):
             return 0
         return abs(self.value - self.threshold)
 
-    @property
-    def is_abusive(self) -> bool:
-        return is_abusive(unquote(self.url or "")) or is_abusive(self.text or "")
+
+def are_abusive(examples: Sequence[Example]) -> list[bool]:
+    return find_abuse([f"{unquote(example.url or '')}\n{example.text or ''}" for example in examples])
 
 
 class Histogram(BaseModel):

@@ -1,7 +1,9 @@
 """Gather the report's examples, histograms and profiles as documents pass through the stages and are written."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +18,7 @@ from lpdata.pipeline.corpus.insights import (
     Example,
     Histogram,
     Insights,
+    are_abusive,
 )
 from lpdata.pipeline.corpus.profiles import Profile
 from lpdata.pipeline.records.batches import conform, count_values, with_columns
@@ -28,23 +31,44 @@ _SHOWN = pa.schema(dict.fromkeys(["id", "url", "language", "text"], pa.string())
 _FARM = "farm"
 
 
+class _Choice(NamedTuple):
+    """These rows of a batch are to illustrate a rule."""
+
+    name: str
+    check: Check
+    rows: list[int]
+
+    def measured(self, examples: dict[int, Example]) -> list[Example]:
+        """Give the rows that may be shown, each with the rule's value and threshold."""
+        return [examples[row].model_copy(update=self._measures(row)) for row in self.rows if row in examples]
+
+    def _measures(self, row: int) -> dict[str, float | None]:
+        return {"value": _at(self.check.value, row), "threshold": _at(self.check.threshold, row)}
+
+
 def observe(
     documents: pa.RecordBatch, stage: str, outcome: Outcome, first_failed: NDArray[np.intp], into: Insights
 ) -> None:
     """Note what one stage made of a batch."""
     # A document gets its id once it has passed the opt-outs and has been masked.
     quotable = "id" in documents.schema.names
-    found = Insights()
+    dropped: list[_Choice] = []
+    passed: list[_Choice] = []
     for position, check in enumerate(outcome.checks):
         name = f"{stage}/{check.rule}"
         if not may_have_examples(name):
             continue
         if rows := _nearest(check, first_failed == position, into.dropped.get(name, []), DROPPED_EXAMPLES):
-            found.dropped[name] = _examples(documents, rows, quotable, check)
+            dropped.append(_Choice(name, check, rows))
         if quotable and np.ndim(check.value):
             survivors = (first_failed < 0) & np.isfinite(check.value)
             if rows := _nearest(check, survivors, into.passed.get(name, []), PASSED_EXAMPLES):
-                found.passed[name] = _examples(documents, rows, quotable, check)
+                passed.append(_Choice(name, check, rows))
+    examples = _examples(documents, (row for choice in (*dropped, *passed) for row in choice.rows), quotable)
+    found = Insights(
+        dropped={choice.name: choice.measured(examples) for choice in dropped},
+        passed={choice.name: choice.measured(examples) for choice in passed},
+    )
     for score in set(SCORES) & set(outcome.columns):
         scores = documents[score].to_numpy(zero_copy_only=False)
         for language, members in by_language(documents):
@@ -55,7 +79,7 @@ def observe(
 def observe_kept(documents: pa.RecordBatch, cell: str, into: Insights) -> None:
     """Note a batch of corpus rows of one `language/domain`. Ids are hashes, so the lowest are a fair sample."""
     first_rows = range(min(len(documents), 2 * KEPT_EXAMPLES))
-    kept = _examples(documents, first_rows, quotable=True)
+    kept = list(_examples(documents, first_rows, quotable=True).values())
     into.add(Insights(kept={cell: kept}, profiles={cell: Profile.of(documents)}))
 
 
@@ -65,24 +89,19 @@ def observe_dropped(rows: pa.RecordBatch, into: Insights) -> None:
     into.add(Insights(farms=Counter(count_values(farmed))))
 
 
-def _examples(
-    documents: pa.RecordBatch, rows: Sequence[int], quotable: bool, check: Check | None = None
-) -> list[Example]:
+def _examples(documents: pa.RecordBatch, wanted: Iterable[int], quotable: bool) -> dict[int, Example]:
     """Abusive pages are left out. Addresses are masked here, since some stages come before the masking."""
+    rows = sorted(set(wanted))
+    if not rows:
+        return {}
     shown = conform(documents, _SHOWN).take(pa.array(rows, pa.int64()))
     columns = {
         "url": mask_urls(shown["url"]),
         "text": pc.utf8_slice_codeunits(shown["text"], 0, _SHOWN_CHARACTERS) if quotable else pa.nulls(len(shown)),
     }
-    candidates = (
-        Example(
-            **fields,
-            value=_at(check.value, row) if check else None,
-            threshold=_at(check.threshold, row) if check else None,
-        )
-        for row, fields in zip(rows, with_columns(shown, columns).to_pylist(), strict=True)
-    )
-    return [example for example in candidates if not example.is_abusive]
+    examples = [Example(**fields) for fields in with_columns(shown, columns).to_pylist()]
+    verdicts = zip(rows, examples, are_abusive(examples), strict=True)
+    return {row: example for row, example, is_abusive in verdicts if not is_abusive}
 
 
 def _nearest(check: Check, eligible: Mask, known: list[Example], most: int) -> list[int]:
@@ -118,4 +137,4 @@ def _histogram(scores: NDArray[np.float32], members: NDArray[np.intp], outcome: 
 def _at(measures: ArrayLike, row: int) -> float | None:
     array = np.asarray(measures)
     value = float(array[row] if array.ndim else array)
-    return value if np.isfinite(value) else None
+    return value if math.isfinite(value) else None

@@ -10,6 +10,7 @@ MEANT_TO_TAKE_MOST = {
     "language/cld2",
     "language/other_language",
     "domain/early_look",
+    "domain/second_look",
     "domain/other_domain",
     "minhash/in_other_dump",  # Most pages of a site that is crawled again are stored already.
 }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.abuse import may_have_examples
-from lpdata.pipeline.corpus.insights import Histogram, Insights
+from lpdata.pipeline.corpus.insights import Histogram, Insights, are_abusive
 from lpdata.pipeline.corpus.manifest import Summary
 from lpdata.pipeline.corpus.profiles import SCORE_STEPS, Profile, Totals
 from lpdata.pipeline.records.schema import SCORES
@@ -90,7 +90,7 @@ def _part(cell: Cell, size: Size, profile: Profile | None) -> Part:
 def _fit_to_show(insights: Insights) -> Insights:
     """These are the examples that may be shown. Release 0.1 stored abusive ones too."""
     shown = Insights(dropped=insights.dropped, passed=insights.passed, kept=insights.kept).model_copy(deep=True)
-    shown.forget(lambda examples: [example.is_abusive for example in examples])
+    shown.forget(are_abusive)
     return shown
 
 

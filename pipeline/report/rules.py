@@ -103,6 +103,7 @@ _MEANINGS = {
     },
     "domain": {
         "early_look": "A quick look before parsing found none of the wanted domains in it",
+        "second_look": "Its extracted text is plainly in none of the wanted domains",
         "other_domain": "It is in none of the wanted domains",
     },
 }

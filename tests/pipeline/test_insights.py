@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpdata.pipeline.corpus.abuse import is_abusive
+from lpdata.pipeline.corpus.abuse import find_abuse
 from lpdata.pipeline.corpus.insights import Insights
 from lpdata.pipeline.corpus.profiles import COUNTED_SITES, Totals
 from lpdata.pipeline.passes.sampling import observe, observe_dropped, observe_kept
@@ -103,7 +103,7 @@ def test_abusive_pages_are_no_examples():
     "text", ["Analysis of sex differences in Essex", "Dickson v. Hancock", "개혁의 시발점을 보지 못했다"]
 )
 def test_ordinary_words_are_not_abuse(text):
-    assert not is_abusive(text)
+    assert find_abuse([text]) == [False]
 
 
 def test_the_insights_of_release_0_1_load():

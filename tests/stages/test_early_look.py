@@ -2,6 +2,7 @@ import gzip
 import json
 import shutil
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,10 @@ from lpdata.models.support.folder import BUNDLED
 from lpdata.pipeline.config.settings import load_config
 from lpdata.pipeline.config.steps import prepare_stages
 from lpdata.pipeline.inputs.readers import RECORD
-from lpdata.stages.domain import EarlyLook
+from lpdata.stages.domain import EarlyLook, SecondLook
+from lpdata.stages.domain.looks import MOST_LEAD
+from lpdata.stages.domain.settings import SITE_WEIGHT
+from lpdata.stages.domain.sites import with_site
 from tests.page_kit import site_page
 from tests.stage_kit import build, failures
 from tests.stages.test_domain import ENGLISH, KOREAN
@@ -27,6 +31,12 @@ def dropped(*records, keep=SPECIALIST, **overrides):
     rows = [{"media_type": "text/html"} | row for row in rows]
     outcome = build(EarlyLook, keep=keep, **overrides).apply(pa.RecordBatch.from_pylist(rows, RECORD))
     return [failures(outcome, row) == ["early_look"] for row in range(len(rows))]
+
+
+def dropped_on_second_look(*rows, keep=SPECIALIST, **overrides):
+    rows = [{"media_type": "text/html", "payload": b"<p>"} | row for row in rows]
+    outcome = build(SecondLook, keep=keep, **overrides).apply(pa.RecordBatch.from_pylist(rows, RECORD))
+    return [failures(outcome, row) == ["second_look"] for row in range(len(rows))]
 
 
 def skimmed(*pages):
@@ -94,6 +104,30 @@ def test_an_opt_out_passes(name, content):
 )
 def test_it_is_off_where_it_cannot_vouch(overrides):
     assert dropped(RECIPE.encode(), **overrides) == [False]
+    assert dropped_on_second_look({"text": ENGLISH["other"] * 3}, **overrides) == [False]
+
+
+@pytest.mark.parametrize("texts", [ENGLISH, KOREAN], ids=["en", "ko"])
+def test_the_second_look_drops_only_the_text_of_no_kept_domain(texts):
+    pages = [{"text": text * 3} for text in texts.values()]
+    assert dropped_on_second_look(*pages) == [False, False, False, True]
+    assert dropped_on_second_look(*pages, keep=["medical"]) == [True, True, False, True]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"media_type": "application/pdf"}, {"payload": None}, {"directives": "robots: noai"}, {"text": None}],
+    ids=["pdf", "row of text", "opt-out", "no text"],
+)
+def test_the_second_look_passes_what_is_not_its_to_judge(change):
+    page = {"text": ENGLISH["other"] * 3}
+    assert dropped_on_second_look(page | change, page) == [False, True]
+
+
+def test_no_site_could_save_a_page_that_the_second_look_drops():
+    law_and_other = np.array([[0.5 - MOST_LEAD / 2, 0.5 + MOST_LEAD / 2], *[[1, 0]] * 1000], np.float32)
+    law, other = with_site(law_and_other, np.zeros(1001, np.int32), SITE_WEIGHT)[0]
+    assert law < other
 
 
 def test_the_fingerprint_changes_only_with_what_it_is_active_for(tmp_path):

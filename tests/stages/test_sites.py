@@ -3,12 +3,14 @@ import tarfile
 from urllib.parse import quote
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lpdata.models.support.errors import InputError
 from lpdata.stages.support.sites import AddressList, page_names, read_addresses, sites_of
+from lpdata.stages.support.sites.splitting import split_urls
 
 
 def matches(addresses, *urls):
@@ -186,3 +188,17 @@ def test_a_category_that_would_block_nothing_is_refused(mirror, caplog):
         read_addresses([mirror], ["bank", "gone"])
     assert matches(read_addresses([mirror], ["bank", "malware"], optional=["malware"]), "c.test") == [True]
     assert "no malware" in caplog.text
+
+
+# Stored ids rest on how this pattern cuts a URL.
+URL_PATTERN = (
+    r"^[\s<]*(?:(?:[A-Za-z][A-Za-z0-9+.-]*:)?//)?(?:[^/?#]*@)?"
+    r"(?P<host>\[[^\]/]*\]|[^/?#:\s>]*)[^/?#]*/*(?P<path>[^#]*)"
+)
+URL_PIECES = st.sampled_from(["http://", "//", "a.kr", "[::1]", "법", *":/?#@[]<> \t\n\v\f\r+1z"])
+
+
+@given(st.lists(st.lists(URL_PIECES, max_size=12).map("".join), max_size=30))
+def test_urls_are_cut_as_the_pattern_cuts_them(urls):
+    urls = pa.array(["sliced off", *urls], pa.string())[1:]
+    assert list(split_urls(urls)) == pc.extract_regex(urls, URL_PATTERN).flatten()

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from lpdata.models.support.text import normalise
 from lpdata.pipeline.inputs.readers import media
+from lpdata.pipeline.inputs.readers.payloads import Payloads
 
 MAX_RECORD_BYTES = 16 << 20  # Common Crawl cuts payloads at 5 MiB
 MAX_FILE_BYTES = 128 << 20  # for a PDF or a page that is a file of its own
@@ -91,7 +92,7 @@ def batches(rows: Iterator[Row], carried: Sequence[str] = ()) -> Iterator[pa.Rec
 
 
 def _next_batch(rows: Iterator[Row], carried: Sequence[str], schema: pa.Schema) -> pa.RecordBatch | None:
-    payloads = _Payloads()
+    payloads = Payloads(PAYLOAD_BYTES + MAX_RECORD_BYTES)
     held: list[Row] = []
     size = 0
     for row in islice(rows, BATCH_ROWS):
@@ -107,31 +108,3 @@ def _next_batch(rows: Iterator[Row], carried: Sequence[str], schema: pa.Schema) 
     for position, name in enumerate(carried):
         columns[name] = tuple(row.carried[position] if row.carried else None for row in held)
     return pa.RecordBatch.from_pydict(columns, schema)
-
-
-class _Payloads:
-    """Payloads go straight into one buffer, because growing an Arrow builder costs more than inflating them."""
-
-    def __init__(self) -> None:
-        self._buffer = pa.allocate_buffer(PAYLOAD_BYTES + MAX_RECORD_BYTES, resizable=True)
-        self._offsets = [0]
-        self._indices: list[int | None] = []
-
-    @property
-    def size(self) -> int:
-        return self._offsets[-1]
-
-    def append(self, payload: memoryview | None) -> None:
-        start = self.size
-        end = start + len(payload or b"")
-        if end > self._buffer.size:
-            self._buffer.resize(end)
-        if payload:
-            memoryview(self._buffer).cast("B")[start:end] = payload
-        self._indices.append(None if payload is None else len(self._indices))
-        self._offsets.append(end)
-
-    def to_arrow(self) -> pa.DictionaryArray:
-        buffers = [None, pa.array(self._offsets, pa.int32()).buffers()[1], self._buffer[: self.size]]
-        values = pa.Array.from_buffers(pa.binary(), len(self._indices), buffers)
-        return pa.DictionaryArray.from_arrays(pa.array(self._indices, pa.int32()), values)

@@ -10,10 +10,8 @@ import idna
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_URL = (
-    r"^[\s<]*(?:(?:[A-Za-z][A-Za-z0-9+.-]*:)?//)?(?:[^/?#]*@)?"
-    r"(?P<host>\[[^\]/]*\]|[^/?#:\s>]*)[^/?#]*/*(?P<path>[^#]*)"
-)
+from lpdata.stages.support.sites.splitting import split_urls
+
 _LONGEST_HOST = 253
 _ESCAPED_OR_NOT_ASCII = r"[^\x00-\x24\x26-\x7f]"
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler `surrogateescape` writes it
@@ -27,7 +25,7 @@ class UrlParts(NamedTuple):
 
     @classmethod
     def of(cls, urls: pa.Array) -> "UrlParts":
-        hosts, paths = pc.extract_regex(urls.cast(pa.string()).fill_null(""), _URL).flatten()
+        hosts, paths = split_urls(urls.cast(pa.string()))
         hosts = rewrite(hosts, pc.match_substring_regex(hosts, _ESCAPED_OR_NOT_ASCII), _punycode)
         paths = pc.ascii_rtrim(paths, "/?&> \t\r\n")
         paths = rewrite(paths, pc.match_substring(paths, "%"), _decode_escapes)

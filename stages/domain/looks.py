@@ -1,5 +1,6 @@
-"""Spare the parser the pages that are plainly in none of the kept domains."""
+"""Drop the pages that are plainly in none of the kept domains, before the costly steps."""
 
+from abc import abstractmethod
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -7,23 +8,27 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lpdata.models.domain.model import DomainModel, Floats
 from lpdata.models.early_look import KIND
-from lpdata.models.early_look.model import Judge, Pages
+from lpdata.models.early_look.model import Judge, Pages, rows_by_width
 from lpdata.models.early_look.skimming import skim
 from lpdata.models.support.folder import BUNDLED, checksum, locate
-from lpdata.stages.base import Mask, Outcome, Stage, at_least
-from lpdata.stages.domain.evidence import domain_models, optional
+from lpdata.stages.base import Check, Mask, Outcome, Stage, at_least, at_most
+from lpdata.stages.domain.evidence import documents_of, domain_models, optional
 from lpdata.stages.domain.settings import SITE_WEIGHT, DomainSettings
 from lpdata.stages.optout import MAY_OPT_OUT
 from lpdata.stages.support.sites.parts import UrlParts
 
 DOMAINS = {"finance", "law", "medical"}
 
+MOST_LEAD = 0.6
+"""A site's other pages can make up a lead of 0.43. The rest is a margin for the lines that cleaning removes."""
 
-class EarlyLook(Stage[DomainSettings]):
-    """Whatever this stage cannot judge passes: PDFs, rows of text, and pages that it cannot skim."""
+
+class _Look(Stage[DomainSettings]):
+    """Whatever a look cannot judge passes: PDFs, rows of text, and pages that may opt out."""
 
     name = "domain"
 
@@ -58,10 +63,24 @@ class EarlyLook(Stage[DomainSettings]):
         is_html = pc.equal(optional(documents, "media_type"), "text/html").fill_null(True)
         is_page = pc.and_(documents["payload"].is_valid(), is_html).to_numpy(zero_copy_only=False)
         rows = np.flatnonzero(is_page & ~_may_opt_out(optional(documents, "directives")))
+        return Outcome([self._check(documents, rows)])
+
+    @abstractmethod
+    def _check(self, documents: pa.RecordBatch, rows: NDArray[np.intp]) -> Check:
+        """Judge the documents at these positions, and let the others pass."""
+
+    def _is_kept(self, model: DomainModel) -> Mask:
+        return np.isin(model.labels, self.settings.keep or ())
+
+
+class EarlyLook(_Look):
+    """This look skims the raw page, to spare the parser. A page that cannot be skimmed passes."""
+
+    def _check(self, documents: pa.RecordBatch, rows: NDArray[np.intp]) -> Check:
         promise = np.full(len(documents), np.nan)
         if len(rows):
             promise[rows] = self._promise(documents["payload"].take(rows), optional(documents, "url").take(rows))
-        return Outcome([at_least("early_look", promise, 0)])
+        return at_least("early_look", promise, 0)
 
     def _promise(self, payloads: pa.DictionaryArray, urls: pa.Array) -> Floats:
         """Give each page's best promise in any kept language and domain, or NaN if it must pass unjudged."""
@@ -72,11 +91,28 @@ class EarlyLook(Stage[DomainSettings]):
             if language in self._models and len(rows):
                 model = self._models[language]
                 promise = self._judge.promise(language, model, pages.take(rows))
-                is_kept = np.isin(model.labels, self.settings.keep or ())
-                best[rows] = np.fmax(best[rows], promise[:, is_kept].max(axis=1))
+                best[rows] = np.fmax(best[rows], promise[:, self._is_kept(model)].max(axis=1))
         failing = np.flatnonzero(best < 0)
         best[failing[_may_opt_out(skimmed.meta_tags.take(failing))]] = np.nan
         return best
+
+
+class SecondLook(_Look):
+    """This look reads the extracted text, to spare the filters, the working files and the shuffles."""
+
+    def _check(self, documents: pa.RecordBatch, rows: NDArray[np.intp]) -> Check:
+        """A page's lead is how far the likeliest unwanted domain is ahead of the likeliest kept one."""
+        leads = np.full(len(documents), np.nan)
+        pages = documents_of(documents)
+        for language, places in rows_by_width(pages.texts.take(rows)).items():
+            if language in self._models and len(places):
+                model = self._models[language]
+                judged = rows[places]
+                probabilities = model.predict(pages.take(judged))
+                is_kept = self._is_kept(model)
+                lead = probabilities[:, ~is_kept].max(axis=1) - probabilities[:, is_kept].max(axis=1)
+                leads[judged] = np.fmin(leads[judged], lead)
+        return at_most("second_look", leads, MOST_LEAD)
 
 
 def _may_opt_out(directives: pa.Array) -> Mask:
