@@ -1,7 +1,6 @@
 """Time bytes to main text against Resiliparse: python -m scripts.bench_extraction FILE.warc.gz..."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import psutil
@@ -11,22 +10,17 @@ import typer
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
-from lpdata.models.extractor.model import Extractor
-from lpdata.models.support.folder import locate
 from lpdata.pipeline.config.settings import load_config
 from lpdata.pipeline.inputs.readers import read_records
-from lpdata.stages.extract import Extract, extract_page
+from lpdata.stages.extract import Extract
 
 ROUNDS = 3
 
 
-def with_resiliparse(payload: bytes) -> str:
-    return extract_plain_text(bytes_to_str(payload, detect_encoding(payload) or "utf-8"), main_content=True)
-
-
-def each_page(extract: Callable[[bytes], object], records: pa.RecordBatch) -> None:
+def with_resiliparse(records: pa.RecordBatch) -> None:
     for payload in records["payload"]:
-        extract(payload.value.as_py())
+        html = payload.value.as_py()
+        extract_plain_text(bytes_to_str(html, detect_encoding(html) or "utf-8"), main_content=True)
 
 
 def pages_of(records: pa.RecordBatch) -> pa.RecordBatch:
@@ -46,11 +40,9 @@ def command(files: list[Path]) -> None:
     for file in files:
         with file.open("rb") as stream:
             batches += [pages_of(batch) for batch in read_records(stream, file.name)]
-    unconfined = partial(extract_page, limits=config.extract.limits, model=Extractor.load(locate(config.extract.model)))
     extractors: dict[str, Callable[[pa.RecordBatch], object]] = {
         "lpdata": Extract(config.extract, config.language.keep).apply,
-        "lpdata without the sandbox": partial(each_page, unconfined),
-        "Resiliparse": partial(each_page, with_resiliparse),
+        "Resiliparse": with_resiliparse,
     }
     best = dict.fromkeys(extractors, float("inf"))
     for _ in range(ROUNDS):
@@ -60,7 +52,7 @@ def command(files: list[Path]) -> None:
                 extract(batch)
             best[name] = min(best[name], cpu_seconds() - start)
     for name, seconds in best.items():
-        print(f"{name:28}{1000 * seconds / sum(map(len, batches)):.2f} ms {best['Resiliparse'] / seconds:5.1f}x")
+        print(f"{name:12}{1000 * seconds / sum(map(len, batches)):.2f} ms {best['Resiliparse'] / seconds:5.1f}x")
 
 
 if __name__ == "__main__":

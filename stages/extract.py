@@ -13,7 +13,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from lpdata.models.extractor.decoding import to_utf8
 from lpdata.models.extractor.linked_data import with_linked_body
-from lpdata.models.extractor.main_text import MainText
+from lpdata.models.extractor.main_text import MainText, write_main_text
 from lpdata.models.extractor.metadata import directives, published_at, stated_title
 from lpdata.models.extractor.model import Extractor
 from lpdata.models.extractor.page import Page
@@ -23,6 +23,7 @@ from lpdata.models.support.folder import locate
 from lpdata.models.support.text import normalise
 from lpdata.stages.base import Asset, Check, Outcome, Settings, Stage
 from lpdata.stages.support.sandbox import Failure, Sandbox, payload_views
+from lpdata.stages.support.turns import Steps, finish
 
 RULES = (*REASONS, *(failure.value for failure in Failure))
 
@@ -84,7 +85,7 @@ class Extract(Stage[ExtractSettings]):
         model = Extractor.load(locate(settings.model)) if settings.engine == "blocks" else None
         extract = partial(extract_page, limits=settings.limits, model=model)
         with warnings.catch_warnings(action="ignore"):  # importing trafilatura warns of optional packages
-            extract(_WARM_UP)  # so that every child inherits the loaded kernels
+            finish(extract(_WARM_UP))  # so that every child inherits the loaded kernels
         return Sandbox(extract, settings.cpu_seconds, settings.memory_megabytes << 20)
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
@@ -127,14 +128,23 @@ def extract_page(
     *,
     limits: Limits,
     model: Extractor | None,
-) -> Extracted:
+) -> Steps[Extracted]:
     """With no `model`, trafilatura finds the text."""
     try:
         html = to_utf8(payload, limits.max_bytes, content_type, url)
         slim = prescan(html, limits)
     except Refusal as refusal:
         return Extracted(directives=directives(opening_notes(payload, limits)), refusal=str(refusal))
-    main = model.main_text(Page.of(slim)) if model else MainText(_trafilatura_text(html))
+    yield
+    if model:
+        page = Page.of(slim)
+        yield
+        probabilities = model.predict(page)
+        yield
+        main = write_main_text(page, probabilities)
+        yield
+    else:
+        main = MainText(_trafilatura_text(html))
     main = with_linked_body(main, slim.notes, limits)
     if not main.text.strip():
         return Extracted(directives=directives(slim.notes), refusal="empty")

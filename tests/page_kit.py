@@ -11,6 +11,7 @@ from lpdata.models.extractor.prescan import prescan
 from lpdata.models.extractor.refusal import Limits
 from lpdata.models.support.folder import locate
 from lpdata.stages.extract import extract_page
+from lpdata.stages.support.turns import finish
 
 LIMITS = Limits(max_bytes=1 << 20, max_depth=200, max_attributes=50, max_tags=5000)
 
@@ -60,4 +61,5 @@ def bundled_model():
 
 
 def extracted(html):
-    return extract_page(html.encode() if isinstance(html, str) else html, limits=LIMITS, model=bundled_model())
+    payload = html.encode() if isinstance(html, str) else html
+    return finish(extract_page(payload, limits=LIMITS, model=bundled_model()))

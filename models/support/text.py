@@ -81,7 +81,9 @@ class Words(NamedTuple):
 
 def normalise(text: str) -> str:
     """All text takes this form on entering the pipeline. It is NFC, because NFKC breaks Korean jamo such as ㅋㅋ."""
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\x00", "").replace("\ufeff", ""))
+    if "\r" in text:  # one character is found far faster than two
+        text = text.replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", text.replace("\x00", "").replace("\ufeff", ""))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import inspect
 import logging
 import mmap
 import os
@@ -20,8 +21,10 @@ from typing import Any, Generic, NoReturn, TypeVar
 import pyarrow as pa
 
 from lpdata.models.support.text import Utf8
+from lpdata.stages.support.turns import Steps, in_turns
 
 Result = TypeVar("Result")
+Function = Callable[..., Steps[Result]] | Callable[..., Result]
 
 _LEAST_SHARED_BYTES = 64 << 20  # address space only: the system backs just the part that is used
 _PATIENCE = 20  # a payload that blocks, and so uses no CPU, is given this many times its CPU allowance
@@ -42,9 +45,10 @@ class Sandbox(Generic[Result]):
 
     Load models and compile kernels before the first `map`: the child then inherits them, and no payload is
     charged for them. `function` may see a payload twice, and must not keep it. Memory is capped on Linux only.
+    A generator function is run `in_turns`, and each of its steps gets `cpu_seconds`.
     """
 
-    def __init__(self, function: Callable[..., Result], cpu_seconds: float, memory_bytes: int) -> None:
+    def __init__(self, function: Function[Result], cpu_seconds: float, memory_bytes: int) -> None:
         self.function = function
         self.cpu_seconds = cpu_seconds
         self.memory_bytes = memory_bytes
@@ -71,8 +75,8 @@ class Sandbox(Generic[Result]):
             culprit = start + child.position
             outcomes[culprit] = results
             pending += [(culprit + 1, stop), (start, culprit)]
-            if results is not Failure.cpu_time and (child.is_used or culprit > start):
-                pending.append((culprit, culprit + 1))  # an earlier payload may have leaked or corrupted memory
+            if results is not Failure.cpu_time and (child.is_used or stop - start > 1):
+                pending.append((culprit, culprit + 1))  # another payload may have leaked or corrupted memory
         return outcomes
 
     def close(self) -> None:
@@ -97,14 +101,13 @@ def payload_views(payloads: pa.DictionaryArray) -> list[memoryview]:
 
 
 class _Child(Generic[Result]):
-    def __init__(
-        self, function: Callable[..., Result], cpu_seconds: float, memory_bytes: int, shared_bytes: int
-    ) -> None:
+    def __init__(self, function: Function[Result], cpu_seconds: float, memory_bytes: int, shared_bytes: int) -> None:
         self.shared = mmap.mmap(-1, shared_bytes)
         self.is_used = False
         self._cpu_seconds = cpu_seconds
         self._memory_bytes = memory_bytes
         self._position = _shared_integer()
+        self._turns = _shared_integer()
         self._first_peak = _shared_integer()
         self._connection, childs_end = Pipe()
         parent = os.getpid()
@@ -125,12 +128,12 @@ class _Child(Generic[Result]):
         self._position[0] = 0
         try:
             self._connection.send(list(zip(pairwise(bounds), *arguments, strict=True)))
-            seen = 0
+            seen = self._turns[0]
             while not self._connection.poll(_PATIENCE * self._cpu_seconds):
-                if seen == self.position:
+                if seen == self._turns[0]:
                     self.kill()
                     return Failure.cpu_time
-                seen = self.position
+                seen = self._turns[0]
             answer = self._connection.recv()
         except (EOFError, OSError):
             return self._cause_of_death()
@@ -150,18 +153,16 @@ class _Child(Generic[Result]):
         was_full = sys.platform == "linux" and (usage.ru_maxrss - self._first_peak[0]) * 1024 > self._memory_bytes / 2
         return Failure.memory if was_full or status == _MEMORY_ERROR_STATUS else Failure.crash
 
-    def _live(self, function: Callable[..., Result], connection: Connection, parent: int) -> NoReturn:
+    def _live(self, function: Function[Result], connection: Connection, parent: int) -> NoReturn:
         status = 1
         try:
             _isolate(parent, connection.fileno(), self._memory_bytes)
             self._first_peak[0] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             shared = memoryview(self.shared).toreadonly()
             while True:
-                results = []
-                for position, ((start, stop), *arguments) in enumerate(connection.recv()):
-                    self._position[0] = position
-                    signal.setitimer(signal.ITIMER_PROF, self._cpu_seconds)
-                    results.append(function(shared[start:stop], *arguments))
+                requests = connection.recv()
+                jobs = [_steps(function, shared[start:stop], *arguments) for (start, stop), *arguments in requests]
+                results = in_turns(jobs, [stop - start for (start, stop), *_ in requests], self._begin_turn)
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 connection.send(results)
         except MemoryError:
@@ -170,6 +171,16 @@ class _Child(Generic[Result]):
             connection.send(traceback.format_exc())
         finally:
             os._exit(status)
+
+    def _begin_turn(self, position: int) -> None:
+        self._position[0] = position
+        self._turns[0] += 1
+        signal.setitimer(signal.ITIMER_PROF, self._cpu_seconds)
+
+
+def _steps(function: Callable[..., Any], *arguments: Any) -> Steps[Any]:
+    outcome = function(*arguments)
+    return (yield from outcome) if inspect.isgenerator(outcome) else outcome
 
 
 def _shared_integer() -> memoryview:

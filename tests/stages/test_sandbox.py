@@ -48,9 +48,16 @@ def run(sandbox, *payloads):
     return sandbox.map(payloads)
 
 
-@pytest.fixture
-def sandbox():
-    sandbox = Sandbox(obey, cpu_seconds=0.2, memory_bytes=MEMORY)
+def obey_in_steps(payload):
+    yield
+    result = obey(payload)
+    yield
+    return result
+
+
+@pytest.fixture(params=[obey, obey_in_steps])
+def sandbox(request):
+    sandbox = Sandbox(request.param, cpu_seconds=0.2, memory_bytes=MEMORY)
     yield sandbox
     sandbox.close()
 
