@@ -12,8 +12,8 @@ import pyarrow as pa
 from lpdata.pipeline.config.settings import Config
 from lpdata.pipeline.corpus.manifest import Manifest
 from lpdata.pipeline.corpus.store import Corpus
-from lpdata.pipeline.runner import plan, run_dump
-from lpdata.pipeline.scoring.arguments import Changes, ConfigSource, Location, config_from
+from lpdata.pipeline.runner import plan, run_dump, with_stored_lists
+from lpdata.pipeline.scoring.arguments import Changes, ConfigSource, Location, config_from, overrides
 from lpdata.pipeline.scoring.frames import score_frame
 from lpdata.pipeline.scoring.pages import Page, PageExtractor
 from lpdata.pipeline.scoring.reuse import scorer_for
@@ -102,7 +102,7 @@ def run(
         inputs: One or more files, folders, globs, `s3://` or `https://` addresses, `cc:CRAWL` or `cc:latest`.
         output: The corpus's folder, on disk or at `s3://`.
         dump: The dump's name. By default it is the crawl's id, or `local`.
-        config: A YAML file that changes the default settings.
+        config: A YAML file that changes the default settings. Without one, the corpus's blocklists and benchmarks stay.
         settings: Further changes, such as `{"domain.keep": ["finance", "law", "medical"]}`.
         master: The Spark master, if you have no session running. By default Spark uses every core of this machine.
         limit: Run a stable sample of this many of the input's files.
@@ -113,6 +113,8 @@ def run(
     corpus = _corpus_at(output, loaded)
     locations = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     request = plan([os.fspath(location) for location in locations], corpus, loaded, dump, limit, replace)
+    if config is None:
+        request = with_stored_lists(request, corpus, overrides(settings))
     return run_dump(request, corpus, master, Progress(silent=not progress))
 
 

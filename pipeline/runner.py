@@ -1,10 +1,13 @@
 """What `run`, `sync` and `estimate` share: the checks before Spark starts, the lock, and the engine."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from lpdata.pipeline.config.settings import Config
+from lpdata.pipeline.config.provenance import lists_in
+from lpdata.pipeline.config.settings import Config, load_config
 from lpdata.pipeline.config.steps import Recipe
 from lpdata.pipeline.corpus import layout
 from lpdata.pipeline.corpus.manifest import Manifest
@@ -33,6 +36,24 @@ def plan(
     if dump is None:
         dump = found.crawl or "local"
     return Request(layout.check_dump_name(dump), inputs, found, config, Recipe.of(config), limit, replace)
+
+
+def with_stored_lists(request: Request, corpus: Corpus, overrides: Sequence[str]) -> Request:
+    """Keep the blocklists and benchmarks of the stored dump, or else of the newest one, unless an override sets them.
+
+    A command that forgot its config would otherwise let blocked pages into the corpus.
+    """
+    dumps = corpus.dumps()
+    source = dumps.get(request.dump) or max(dumps.values(), key=lambda dump: dump.finished_at, default=None)
+    if source is None:
+        return request
+    config = load_config(None, overrides, lists_in(source))
+    if config == request.config:
+        return request
+    logging.getLogger(__name__).warning(
+        "No config was given, so the run keeps the blocklists and benchmarks of dump %s.", source.dump
+    )
+    return replace(request, config=config, recipe=Recipe.of(config))
 
 
 def run_dump(request: Request, corpus: Corpus, master: str | None = None, progress: Progress | None = None) -> Manifest:

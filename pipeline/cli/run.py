@@ -17,11 +17,24 @@ def command(
     limit: Annotated[int | None, Option(metavar="SHARDS", help="Take a stable sample of the input's files.")] = None,
     replace: Annotated[bool, Option("--replace", help="Rebuild a dump whose input has lost or changed files.")] = False,
 ) -> None:
-    """Turn archives, tables or loose documents into a dump of the corpus. Run it again to resume or update."""
+    """Turn archives, tables or loose documents into a dump of the corpus. Run it again to resume or update.
+
+    Without --config, the run keeps the corpus's blocklists and benchmarks.
+    """
     from lpdata import run
     from lpdata.pipeline.cli.summary import print_summary
 
     corpus, config = open_corpus(output, config_file, overrides)
     stored = corpus.dumps()
-    manifest = run(inputs, output, dump=dump, config=config, master=master, limit=limit, replace=replace, progress=True)
+    manifest = run(
+        inputs,
+        output,
+        dump=dump,
+        config=config if config_file else None,
+        settings=None if config_file else overrides,
+        master=master,
+        limit=limit,
+        replace=replace,
+        progress=True,
+    )
     print_summary(manifest, corpus, is_new=corpus.summary(manifest.dump) != stored.get(manifest.dump))

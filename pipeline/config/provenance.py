@@ -15,6 +15,7 @@ from lpdata.pipeline.storage import absolute, redact
 
 _OF_THE_PLACE = {"run", "storage", "commoncrawl"}  # the sections that do not decide what is kept
 _FORMAT_1_DEFAULTS = Path(__file__).parents[2] / "conf/format-1-defaults.yaml"
+_LISTS = {"url": {"blocklists", "allowlists", "categories"}, "decontaminate": {"benchmarks"}}
 _HIDDEN = "***"
 _SECRET_NAME = re.compile(r"keys?(?![a-z])|token(?!iz)|secret|pass(w|phrase)|pwd|credential|auth(?!ors?$)|cookie", re.I)
 
@@ -34,6 +35,15 @@ def chosen_in(dump: Summary) -> Tree:
     if dump.format_version == 1:
         return difference(dump.config, read_layer(_FORMAT_1_DEFAULTS))
     return dump.changes
+
+
+def lists_in(dump: Summary) -> Tree:
+    """Find the blocklists and benchmarks that the dump was made with."""
+    chosen = chosen_in(dump)
+    lists = {
+        name: {key: chosen[name][key] for key in keys & chosen.get(name, {}).keys()} for name, keys in _LISTS.items()
+    }
+    return {name: section for name, section in lists.items() if section}
 
 
 def restored_config(chosen: Tree, present: Config) -> Config:

@@ -16,13 +16,16 @@ BATCH_BYTES = 4 << 20  # larger batches are no faster, and their arrays outgrow 
 
 def with_columns(batch: pa.RecordBatch, columns: Mapping[str, Any]) -> pa.RecordBatch:
     """Add or replace columns."""
-    if not columns:
-        return batch
-    return pa.record_batch(dict(zip(batch.schema.names, batch.columns, strict=True)) | dict(columns))
+    for name, values in columns.items():
+        position = batch.schema.get_field_index(name)
+        batch = batch.append_column(name, values) if position < 0 else batch.set_column(position, name, values)
+    return batch
 
 
 def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
     """Give the batch exactly the schema's columns. Those that it lacks are null."""
+    if batch.schema.equals(schema, check_metadata=True):
+        return batch
     present = dict(zip(batch.schema.names, batch.columns, strict=True))
     columns = [present[field.name] if field.name in present else pa.nulls(len(batch), field.type) for field in schema]
     return pa.RecordBatch.from_arrays(columns, schema=schema)

@@ -85,3 +85,25 @@ def test_tokens_are_counted_and_nothing_private_is_quoted(tmp_path):
         assert "Write to [EMAIL]" in shown
         assert "jo.secret" not in shown
         assert "Reserved words" not in shown
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_run_that_forgets_its_config_keeps_the_lists(tmp_path):
+    texts = {f"https://{site}.example/": article(site) for site in ("blocked", "benchmark", "fine")}
+    write_rows(tmp_path / "in/rows.jsonl", texts)
+    (tmp_path / "blocked.txt").write_text("blocked.example\n")
+    write_rows(tmp_path / "exam.jsonl", {"https://exam.example/": article("benchmark")})
+    config = tmp_path / "config.yaml"
+    config.write_text(f"url.blocklists: [{tmp_path}/blocked.txt]\ndecontaminate.benchmarks.exam: {tmp_path}/exam.jsonl")
+
+    def barred(dump, *options):
+        succeeded(run(tmp_path / "in", tmp_path / "out", "--dump", dump, *options))
+        return {row["stage"] for row in ledger_of(tmp_path / "out", dump)} & {"url", "decontaminate"}
+
+    assert barred("first", "--config", config) == {"url", "decontaminate"}
+    assert barred("first") == {"url", "decontaminate"}
+    assert barred("second") == {"url", "decontaminate"}
+    assert barred("second", *settings("url.blocklists=[]")) == {"decontaminate"}
+    assert barred("first") == {"url", "decontaminate"}
+    config.write_text("url.blocklists: []")
+    assert barred("first", "--config", config) == set()
