@@ -40,6 +40,7 @@ def in_process(monkeypatch):
     monkeypatch.setattr(Engine, "run", lambda _, *phases: InProcess().run(*phases))
     monkeypatch.setattr(Engine, "run_side_by_side", lambda _, jobs: [InProcess().run(*phases) for _, phases in jobs])
     monkeypatch.setattr(Engine, "cores", 2)
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # only a power failure could tell
     monkeypatch.setattr(context, "check_shared", lambda *_: None)
     monkeypatch.setattr(context, "ship", lambda recipe, _: recipe)
     for module in runner, sync:

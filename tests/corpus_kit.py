@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -40,6 +41,7 @@ def write_rows(path, texts):
     return path
 
 
+@cache
 def prose(seed, words=200):
     """Unlike those of `article`, two such texts share no run of words."""
     choices = random.Random(str(seed))
