@@ -41,7 +41,7 @@ def read_meta(html: Bytes, at: int) -> tuple[int, int, int]:
     content_start = 0
     content_end = 0
     while True:
-        name, start, end, at = _next_attribute(html, at)
+        name, start, end, at = next_attribute(html, at)
         if not name:
             return kind if content_end else 0, content_start, content_end
         if name in _CONTENTS:
@@ -57,7 +57,7 @@ def read_meta(html: Bytes, at: int) -> tuple[int, int, int]:
 def read_script_type(html: Bytes, at: int) -> int:
     """The kind of note that a script holds, or 0."""
     while True:
-        name, start, end, at = _next_attribute(html, at)
+        name, start, end, at = next_attribute(html, at)
         if not name:
             return 0
         if name == _TYPE:
@@ -75,7 +75,7 @@ def read_picture(html: Bytes, at: int) -> tuple[int, int, int]:
     alt_start = 0
     alt_end = 0
     while True:
-        name, start, end, at = _next_attribute(html, at)
+        name, start, end, at = next_attribute(html, at)
         if not name:
             return kind, alt_start, alt_end
         if name == _ALT:
@@ -97,7 +97,7 @@ def is_underlined_sign(content: Bytes) -> bool:
 
 
 @step
-def _next_attribute(html: Bytes, at: int) -> tuple[int, int, int, int]:
+def next_attribute(html: Bytes, at: int) -> tuple[int, int, int, int]:
     """The hash of its name, or 0 at the tag's end; where its value starts and ends; and where it ends."""
     while 0 <= peek(html, at) <= BLANK or peek(html, at) == SLASH:
         at += 1
