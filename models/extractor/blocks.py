@@ -9,12 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from lpdata.models.extractor.fields import is_shown_field
+from lpdata.models.extractor.fractions import find_denominator
+from lpdata.models.extractor.gutters import is_gutter
 from lpdata.models.extractor.hints import Hints, hint_table
 from lpdata.models.extractor.lines import (
     CLOSED_ELEMENT,
     END_RUN,
+    FRACTION_EDGE,
     GAP,
     IN_DINGBATS,
+    IN_HEADING,
     ITEM_IN_CELL,
     LINK_EDGE,
     LINK_IN_RUN,
@@ -65,7 +70,9 @@ from lpdata.models.extractor.traits import (
     DINGBATS,
     DRAWN,
     FLEXIBLE,
+    FRACTION,
     GREEK,
+    GUTTER,
     HIDDEN,
     HIDDEN_BY_CLASS,
     IN_PAGE,
@@ -88,8 +95,10 @@ Table = NDArray[np.int32]
 PARENT, TAG, HINTS, START, END, FIRST_BLOCK, _BITS, _LOOK, _NAME = range(9)
 # The columns of `Blocks.facts`. `ITEM` is the list item that a block opens and `ROW` the row of data that it is, or 0.
 ELEMENT, HOLDER, LINKED, STRESSED, BREAKS, TAGS_BEFORE, HEADING, ITEM, ROW, LINKED_IN_PAGE = range(10)
+RULES = 10  # how many horizontal rules stand before the block
 
 _A, _B, _STRONG, _BR, _LI, _PRE, _TD, _TH, _TR = tag_ids("a b strong br li pre td th tr")
+_HR, _OUTPUT, _TABLE = tag_ids("hr output table")
 _HEADING_LEVELS = by_tag({f"h{level}": level for level in range(1, 7)})
 # A reader opens such a part with a click, so it is hidden only for the moment.
 _PANELS = hint_table(
@@ -120,6 +129,8 @@ _STATE = record_type(
     in_page=np.int64,  # whether the open link leads to the same page
     most_hidden=np.int64,  # the size of the largest hidden text
     shown_until=np.int64,
+    fraction=np.int64,  # the open element that draws one, or 0
+    denominator=np.int64,  # where the content of that part starts in the page
 )
 
 
@@ -169,7 +180,7 @@ def _scan(
         tags += html[at] == OPEN
     text = np.empty(len(html) + _MOST_BYTES_ADDED * tags, np.uint8)
     offsets = np.zeros(tags, np.int64)
-    facts = np.empty((tags, LINKED_IN_PAGE + 1), np.int32)
+    facts = np.empty((tags, RULES + 1), np.int32)
     elements = np.empty((tags, _NAME + 1), np.int32)
     inside = np.zeros(len(KINDS), np.int64)
     facts[0] = 0
@@ -209,13 +220,46 @@ def _read_page(scan: _Scan, state: Any) -> None:
             tag = _tag_in_table(scan, state, at, tag, bits)
         if bits & KEEPS_PLACE and tag in (_TD, _TH, _LI):
             bits = bits & ~HIDDEN | STRUCK
+        if _is_left_out(scan, state, at, tag, bits):
+            at = next_tag(scan.html, skip_content(scan.html, at)[0])[3]
+            continue
         end = _skip_hidden(scan, state, at, tag, number, bits)
         if end > at:
             at = end
             continue
+        if state.fraction:
+            bits = _enter_part(scan, state, at, bits)
         _open(scan, state, at, tag, number, bits)
+        if (bits & FRACTION or tag == _TABLE or (bits & SPACED and KINDS[tag] & INLINE)) and not state.fraction:
+            _open_fraction(scan, state, at, tag, bits)
         if bits & STRUCK:
             at, _ = skip_content(scan.html, at)
+
+
+@step
+def _is_left_out(scan: _Scan, state: Any, at: int, tag: int, bits: int) -> bool:
+    """Line numbers are no part of the text, nor is a form's field that stands by itself."""
+    if tag == _OUTPUT:
+        return not is_shown_field(scan.html, at, state.has_text or state.row)
+    if bits & GUTTER or (tag == _TD and not state.row):
+        return is_gutter(scan.html, at, bits & GUTTER != 0, tag == _TD and state.row != 0)
+    return False
+
+
+@step
+def _open_fraction(scan: _Scan, state: Any, at: int, tag: int, bits: int) -> None:
+    state.denominator = find_denominator(scan.html, at, tag, bits, scan.traits)
+    if state.denominator:
+        state.fraction = state.current
+        state.written = put(scan.text, state.written, FRACTION_EDGE)
+
+
+@step
+def _enter_part(scan: _Scan, state: Any, at: int, bits: int) -> int:
+    """Returns the bits of an element in a fraction. Its two parts may be raised and lowered only to draw it."""
+    if at == state.denominator:
+        state.written = put(scan.text, state.written, FRACTION_EDGE)
+    return bits & ~(DENOMINATOR | (RAISED | LOWERED) * (state.current == state.fraction))
 
 
 @step
@@ -268,6 +312,7 @@ def _part_runs(scan: _Scan, state: Any, at: int) -> int:
     between |= OTHER_CLASS * (last[_LOOK] != current[_LOOK])
     between |= OTHER_NAME * (last[_NAME] != current[_NAME])
     between |= OTHER_WEIGHT * ((last[_BITS] ^ current[_BITS]) & BOLD != 0)
+    between |= IN_HEADING * (state.heading != 0)
     line = scan.text[state.line_start : state.written]
     if len(line) and stand_apart(line, scan.html, at, between):
         return put(scan.text, state.written, BLANK)
@@ -338,7 +383,7 @@ def _open_block(scan: _Scan, state: Any, at: int, tag: int, bits: int) -> None:
         state.heading = _HEADING_LEVELS[tag]
     elif tag == _LI and not state.row:
         state.list_item = state.current
-    elif tag == _TR and not state.row and not scan.inside[_PRE]:
+    elif tag == _TR and not state.row and not state.fraction and not scan.inside[_PRE]:
         section = scan.elements[state.current, PARENT]
         table = scan.elements[scan.elements[section, PARENT]]
         is_declared = bits & AS_ROW and is_row_of_cells(scan.html, at, scan.traits)
@@ -405,6 +450,9 @@ def _close(scan: _Scan, state: Any) -> None:
         if bits & run:
             state.written = put(scan.text, state.written, END_RUN)
     state.raised -= bits & RAISED != 0
+    if state.fraction and state.current == state.fraction:
+        state.written = put(scan.text, state.written, FRACTION_EDGE)
+        state.fraction = 0
     element[END] = state.written
     state.between |= CLOSED_ELEMENT | (NEW_LINK | LINK_EDGE) * (tag == _A) | GAP * (bits & SPACED != 0)
     if state.current == state.row:
@@ -420,10 +468,12 @@ def _close(scan: _Scan, state: Any) -> None:
 
 @step
 def _break(scan: _Scan, state: Any, at: int, tag: int) -> None:
-    """A block's tag ends the line, except inside a preformatted text, a row of data or a heading."""
+    """A block's tag ends the line, except inside a preformatted text, a row of data, a fraction or a heading."""
     text = scan.text
     size = state.written
-    if scan.inside[_PRE] and size > state.line_start:
+    if state.fraction:
+        state.written = put(text, size, BLANK)
+    elif scan.inside[_PRE] and size > state.line_start:
         if tag == _BR or text[size - 1] != NEWLINE:
             state.written = put(text, size, NEWLINE)
     elif state.row or (state.heading and tag == _BR):
@@ -446,6 +496,7 @@ def _break(scan: _Scan, state: Any, at: int, tag: int) -> None:
         state.written = scan.offsets[state.blocks]
         state.line_start = state.written
     scan.facts[state.blocks, BREAKS] += tag == _BR and not state.has_text
+    scan.facts[state.blocks, RULES] += tag == _HR and not state.has_text
 
 
 @step

@@ -20,6 +20,7 @@ from lpdata.models.extractor.blocks import (
     ROW,
 )
 from lpdata.models.extractor.commentary import find_commentary
+from lpdata.models.extractor.folios import drop_folios
 from lpdata.models.extractor.growth import View, grow, text_of
 from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.headline import NO_HEADLINE
@@ -71,6 +72,7 @@ def choose_body(page: Page, probabilities: Values, headline: int) -> NDArray[np.
     add_references(view, chosen)
     add_annotations(view, chosen)
     drop_promotions(view, chosen)
+    drop_folios(view, chosen)
     _keep_tables_whole(view, chosen)
     _drop_second_copies(view, chosen)
     if headline != NO_HEADLINE:

@@ -18,6 +18,8 @@ from lpdata.models.extractor.traits import (
     DENOMINATOR,
     DRAWN,
     FLEXIBLE,
+    FRACTION,
+    GUTTER,
     HIDDEN,
     HIDDEN_BY_CLASS,
     KEEPS_PLACE,
@@ -42,7 +44,7 @@ _CLASS_FLAGS = name_table(
         "sr-only sr_only sronly visually-hidden visuallyhidden visually_hidden screen-reader-text screen-reader-only "
         "screenreader screenreader-only screen-reader show-for-sr element-invisible offscreen off-screen a11y-hidden "
         "assistive-text accessibility-text hidden-visually u-visually-hidden u-sr-only govuk-visually-hidden "
-        "nhsuk-u-visually-hidden usa-sr-only wb-inv sound_only blind screen_out "
+        "nhsuk-u-visually-hidden usa-sr-only wb-inv wb-invisible sound_only blind screen_out "
         "visually-hidden-focusable a-offscreen": HIDDEN | KEEPS_PLACE,
         # These hold a drawing of a formula whose source stands beside it.
         "katex-html mathjax_preview": HIDDEN,
@@ -51,13 +53,16 @@ _CLASS_FLAGS = name_table(
         "d-md-none d-lg-none d-xl-none d-sm-none sm:hidden md:hidden lg:hidden xl:hidden hidden-lg hidden-md-up "
         "visible-xs visible-xs-block visible-xs-inline visible-phone show-for-small-only hide-for-medium "
         "mobile-only only-mobile hide-on-desktop hide-desktop hidden-desktop is-hidden-desktop "
-        "elementor-hidden-desktop mo_only mo-only m_only mobile_only only_mo only_mobile "
+        "elementor-hidden-desktop mo_only mo-only m_only mobile_only only_mo only_mobile only-m "
         "mobile-label tablesaw-cell-label ui-table-cell-label": HIDDEN,
         # These hold the name of an icon, or a link for editors.
         "material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded "
         "mw-editsection editsection headerlink hash-link": HIDDEN,
         # These number the lines of a program.
         "lineno linenos rouge-gutter hljs-ln-numbers crayon-nums": HIDDEN,
+        # These may instead hold the lines themselves, or a margin of the page.
+        "gutter line-number line-numbers linenumber linenumbers line_number line_numbers line-num linenum line-no "
+        "linenodiv ln lnt lnum blob-num code-line-number pre-numbering line-numbers-wrapper": GUTTER,
         "hidden hide d-none is-hidden u-hidden display-none ng-hide": HIDDEN_BY_CLASS,
         "invisible": UNSIZED,  # a script often shows such a block
         " ".join(
@@ -71,6 +76,7 @@ _CLASS_FLAGS = name_table(
         "text-decoration-line-through": STRUCK,
         "sup super superscript supscript align-super footnote-ref footnote-reference footnoteref fnref noteref": RAISED,
         "subscript align-sub": LOWERED,
+        "frac fraction sfrac": FRACTION,
         "den denominator": DENOMINATOR,
         "list-unstyled list-none": NO_MARKER << MARKER_SHIFT,
         **{names: marker << MARKER_SHIFT for names, marker in MARKERS.items() if marker > DECIMAL},

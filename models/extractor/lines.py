@@ -20,6 +20,7 @@ from lpdata.models.support.text import Bytes
 
 # A page's own control characters become blanks, so these are free to mark its runs of text for `scripts`.
 START_RAISED, START_LOWERED, START_GREEK, END_RUN, LINK_IN_RUN, ITEM_IN_CELL, IN_DINGBATS = range(1, 8)
+FRACTION_EDGE = 8  # stands before, between and after the two parts
 
 # What lies between two runs of text that no white space divides.
 CLOSED_ELEMENT = 1
@@ -29,6 +30,7 @@ OTHER_WEIGHT = 8
 GAP = 16
 OTHER_NAME = 32  # the classes differ in a word, and not only in a converter's codes
 LINK_EDGE = 64
+IN_HEADING = 128
 
 _AMPERSAND, _TAB, _A, _L, _G, _OPEN_BRACKET, _CLOSE_BRACKET, _COMMA, _ONE, _DOLLAR = b"&\talg(),1$"
 _LONGEST_LABEL = 10  # bytes, as in `12.3(iv)`
@@ -108,6 +110,8 @@ def stand_apart(line: Bytes, html: Bytes, at: int, between: int) -> bool:
             return is_digit(following) or not is_digit(last)
     if between & GAP and last >= 0x80 and len(line) <= _BULLET_BYTES:
         return True
+    if between & IN_HEADING and between & OTHER_NAME and len(line) > 1 and is_letter(line[-2]) and is_letter(last):
+        return is_letter(following) and not _is_lower(following)  # a title after its label, as in `PART III`
     ends_word = len(line) > 1 and _is_lower(line[-2]) and _is_lower(last)
     is_capitalised = is_letter(following) and not _is_lower(following) and _is_lower(peek(html, at + 1))
     return between & CLOSED_ELEMENT != 0 and ends_word and is_capitalised

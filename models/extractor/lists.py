@@ -7,20 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.blocks import FIRST_BLOCK, HINTS, PARENT, TAG, Table
+from lpdata.models.extractor.numerals import numeral_of
 from lpdata.models.extractor.tags import by_tag, tag_ids
 from lpdata.models.extractor.traits import (
     BULLET,
     DECIMAL,
-    HANGUL,
-    JAMO,
-    LOWER_ALPHA,
-    LOWER_ROMAN,
     MARKER_SHIFT,
     NO_MARKER,
     NUMBERED,
     REVERSED,
-    UPPER_ALPHA,
-    UPPER_ROMAN,
 )
 from lpdata.models.support.text import kernel
 
@@ -30,22 +25,7 @@ _MARKER, _NUMBER, _DEPTH, _OUTER, _IS_STYLED, _LIST, _ITEM = range(7)
 (_LI,) = tag_ids("li")
 _USUAL_MARKERS = by_tag({"ol": DECIMAL, "ul menu dir": BULLET})
 _DEEPEST_INDENT = 4
-_LATIN = "abcdefghijklmnopqrstuvwxyz"
-_ALPHABETS = {
-    LOWER_ALPHA: _LATIN,
-    UPPER_ALPHA: _LATIN.upper(),
-    HANGUL: "가나다라마바사아자차카타파하",
-    JAMO: "ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ",
-}
-_NUMERALS = dict(
-    zip(
-        ["m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"],
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        strict=True,
-    )
-)
-_LARGEST_ROMAN = 3999
-_OWN_LABEL = re.compile(
+OWN_LABEL = re.compile(
     r"[(\[]?(\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]{2,4}|[가나다라마바사아자차카타파하])[.)\]](?!\d)|[①-⑳]"
 )
 _OWN_BULLETS = ("- ", "• ", "· ", "– ")
@@ -90,33 +70,23 @@ def item_prefix(items: Table, item: int, text: str) -> str:
     while outer:
         marker, number, depth, outer, _, _, _ = items[outer].tolist()
         if marker > BULLET:
-            label = f"{_numeral(marker, number)}. {label}"
+            label = f"{numeral_of(marker, number)}. {label}"
     return "  " * min(depth - 1, _DEEPEST_INDENT) + label
+
+
+def label_in_cell(items: Table, item: int, text: str) -> str:
+    """A cell's items are divided by semicolons, so they need no bullets."""
+    marker, number, _, _, is_styled, _, _ = items[item].tolist()
+    return _label(marker, number, text, is_styled) if marker > BULLET else ""
 
 
 def _label(marker: int, number: int, text: str, is_styled: bool) -> str:
     """An item that spells out its own label gets no second one, which a style sheet has surely turned off."""
+    own = OWN_LABEL.match(text)
     if marker == BULLET:
-        return "" if text.startswith(_OWN_BULLETS) else "- "
-    own = _OWN_LABEL.match(text)
+        is_clause = own and is_styled and not text[0].isalpha()  # a letter may be an initial
+        return "" if is_clause or text.startswith(_OWN_BULLETS) else "- "
     if marker == NO_MARKER:
         return "" if own or text.startswith(_OWN_BULLETS) else "- "
-    numeral = _numeral(marker, number)
+    numeral = numeral_of(marker, number)
     return "" if own and (is_styled or own[1] == numeral) else f"{numeral}. "
-
-
-def _numeral(marker: int, number: int) -> str:
-    if marker in _ALPHABETS and number > 0:
-        alphabet = _ALPHABETS[marker]
-        letters = ""
-        while number:
-            number, letter = divmod(number - 1, len(alphabet))
-            letters = alphabet[letter] + letters
-        return letters
-    if marker in (LOWER_ROMAN, UPPER_ROMAN) and 0 < number <= _LARGEST_ROMAN:
-        letters = ""
-        for numeral, value in _NUMERALS.items():
-            count, number = divmod(number, value)
-            letters += numeral * count
-        return letters.upper() if marker == UPPER_ROMAN else letters
-    return str(number)

@@ -6,10 +6,20 @@ or the footnote mark `[^12]`.
 
 import re
 
-from lpdata.models.extractor.lines import END_RUN, IN_DINGBATS, LINK_IN_RUN, START_GREEK, START_LOWERED, START_RAISED
+from lpdata.models.extractor.fractions import write_fraction
+from lpdata.models.extractor.lines import (
+    END_RUN,
+    FRACTION_EDGE,
+    IN_DINGBATS,
+    LINK_IN_RUN,
+    START_GREEK,
+    START_LOWERED,
+    START_RAISED,
+)
 
 _UP, _DOWN, _GREEK, _END, _LINK = map(chr, (START_RAISED, START_LOWERED, START_GREEK, END_RUN, LINK_IN_RUN))
 _DINGBATS = chr(IN_DINGBATS)
+_EDGE = chr(FRACTION_EDGE)
 _MARKS = _UP + _DOWN + _GREEK + _END + _LINK + _DINGBATS
 
 _ANY_MARK = re.compile(f"[{_MARKS}]")
@@ -26,6 +36,7 @@ _FRACTION = re.compile(
     f"|{_END}/(\\d\\d?)(?= ?%)"
     f"|[/⁄∕](\\d+){_END}(?= ?%))"
 )
+_STACKED = re.compile(f"{_EDGE}([^{_EDGE}\n]*+){_EDGE}([^{_EDGE}\n]*+){_EDGE}")
 _PRICE = re.compile(
     f"([$€£]{_END}? ?\\d[\\d,]*+)(?:{_UP}\\.?|\\.{_UP}(?=00|9[59]))(\\d\\d){_END}"
     f"(?! ?[/⁄∕] ?[\\d{_DOWN}]|[\\d{_UP}{_DOWN}])"
@@ -35,6 +46,7 @@ _PLAIN = re.compile(r"[^\w+−–-]+|\[.*\]|TM|SM")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|ème", re.IGNORECASE)
 _NOTE_NUMBERS = re.compile(r"\(?[\d*†‡]{1,4}\)?(?:[,;–−-]? ?\(?[\d*†‡]{1,4}\)?)*+[,;]?|\([a-z]\)|[a-z](?:, ?[a-z])*")
 _BEFORE_NOTE = re.compile(r"""(?:[.,;:!?"”’%가-힣]|[^\W\d_]{4}\)?|\A)\Z""")
+_MEASURES = ("height", "length", "width", "radius", "diameter", "metre", "metres", "meter", "meters", "feet")
 _SIMPLE = re.compile(r"[+−–-]?(?:\d+(?:\.\d+)?|[^\W\d_]+)|\d*[+−–-]")
 _CONTINUES_NUMBER = re.compile(r"[.,]?\d")
 _SPACED_TEN = re.compile(r"(?<![\d.,])10 \Z")
@@ -54,6 +66,8 @@ _SYMBOLS_IN_PRIVATE_USE = {0xF000 + code: code for code in range(0x20, 0x100)}
 
 
 def write_scripts(text: str) -> str:
+    if _EDGE in text:
+        text = _STACKED.sub(_write_stacked, text).replace(_EDGE, " ")
     if not (_UP in text or _DOWN in text or _GREEK in text or _END in text or _LINK in text):
         return text
     lines = _write_prices(text).split("\n")
@@ -100,9 +114,18 @@ def _join_run(match: re.Match[str]) -> str:
 
 def _write_fraction(match: re.Match[str]) -> str:
     numerator, denominator = filter(None, match.groups())
+    return _set_apart(f"{numerator}/{denominator}", match)
+
+
+def _write_stacked(match: re.Match[str]) -> str:
+    return _set_apart(write_fraction(match[1], match[2]), match)
+
+
+def _set_apart(fraction: str, match: re.Match[str]) -> str:
     before = " " if _character_before(match).isalnum() else ""
-    after = " " if match.string[match.end() : match.end() + 1].isdigit() else ""
-    return f"{before}{numerator}/{denominator}{after}"
+    following = match.string[match.end() : match.end() + 1]
+    after = " " if following.isdigit() or following == _EDGE else ""
+    return before + fraction + after
 
 
 def _character_before(match: re.Match[str]) -> str:
@@ -159,6 +182,8 @@ def _raised(run: str, before: str, after: str, is_linked: bool) -> str:
 
 def _is_note(run: str, before: str, has_no_base: bool) -> bool:
     if not _NOTE_NUMBERS.fullmatch(run):
+        return False
+    if run in ("2", "3") and before.endswith(_MEASURES):
         return False
     return has_no_base or run.endswith(")") or "," in run or _BEFORE_NOTE.search(before) is not None
 

@@ -22,12 +22,13 @@ _FROM_SHEETS = STRUCK | RAISED | LOWERED | GREEK | DINGBATS | -1 << MARKER_SHIFT
 
 
 @step
-def read_sheet(css: Bytes, sheet: Sheet, scratch: Traits) -> None:
-    """Rules that depend on the device are passed over.
+def read_sheet(css: Bytes, sheet: Sheet, scratch: Traits) -> bool:
+    """Returns whether a rule steps a counter. Rules that depend on the device are passed over.
 
     A script often shows a block that a class hides, so such a class counts only within a line.
     """
     at = 0
+    has_counter = False
     while at < len(css):
         start = _skip_comments(css, at)
         if peek(css, start) == _AT_RULE:
@@ -36,10 +37,11 @@ def read_sheet(css: Bytes, sheet: Sheet, scratch: Traits) -> None:
         brace = find(css, _OPEN_BRACE, start)
         at = find(css, _CLOSE_BRACE, brace) + 1
         scratch.bits = 0
-        read_style(css[brace + 1 : at - 1], scratch)
+        has_counter |= read_style(css[brace + 1 : at - 1], scratch)
         bits = scratch.bits & _FROM_SHEETS | UNSIZED * (scratch.bits & HIDDEN != 0)
         if bits:
             _note_classes(css[start:brace], bits, sheet)
+    return has_counter
 
 
 @step

@@ -17,17 +17,14 @@ from lpdata.models.extractor.markup import (
     step,
 )
 from lpdata.models.extractor.tags import (
-    name_hash,
     name_hashes,
     name_table,
 )
 from lpdata.models.extractor.traits import (
     AS_CELL,
     AS_ROW,
-    AT_TOP,
     BOLD,
     DINGBATS,
-    FLAT,
     FLEXIBLE,
     GREEK,
     HIDDEN,
@@ -37,7 +34,8 @@ from lpdata.models.extractor.traits import (
     MARKERS,
     NO_MARKER,
     RAISED,
-    SMALL,
+    RULED_ABOVE,
+    RULED_BELOW,
     SPACED,
     STRUCK,
     UNSIZED,
@@ -46,18 +44,25 @@ from lpdata.models.extractor.traits import (
 )
 from lpdata.models.support.text import Bytes
 
+# These flags only matter together with another declaration, so they lie beyond the bits that an element keeps.
+_SMALL = 1 << 32
+_AT_TOP = 1 << 33  # of the line, where filings set their small exponents
+_FLAT = 1 << 34  # it has no height
+_COUNTS = 1 << 35
+
 _LIST_STYLES = name_table(MARKERS | {"none": NO_MARKER})
 _DISPLAY, _VISIBILITY, _FONT_SIZE, _FONT_WEIGHT = name_hashes("display visibility font-size font-weight")
 _VERTICAL_ALIGN, _TOP, _BOTTOM, _FONT_FAMILY = name_hashes("vertical-align top bottom font-family")
 _NONE, _HIDDEN, _INLINE, _SUPER, _SUB, _BOLD = name_hashes("none hidden inline super sub bold")
 _CLIP, _RECT, _FLOAT, _LINE_THROUGH = name_hashes("clip rect float line-through")
 _OPACITY, _COLOR, _TRANSPARENT = name_hashes("opacity color transparent")
+_BORDER_BOTTOM, _BORDER_TOP = name_hashes("border-bottom border-top")
 _FONT_FLAGS = name_table({"symbol": GREEK, "wingdings": GREEK | DINGBATS})
 _DECORATIONS = name_hashes("text-decoration text-decoration-line")
 _LIST_PROPERTIES = name_hashes("list-style list-style-type")
 _OFFSETS = name_hashes("left top text-indent margin-left")
 _GAPS = name_hashes("margin-left margin-right padding-left padding-right width min-width")
-_HEIGHT = name_hash("height")
+_HEIGHT, _COUNTER_INCREMENT = name_hashes("height counter-increment")
 _DISPLAY_FLAGS = name_table(
     {"none": HIDDEN, "flex inline-flex grid": SPACED | FLEXIBLE, "table-row": AS_ROW, "table-cell": SPACED | AS_CELL}
 )
@@ -72,8 +77,10 @@ _LEAST_BOLD = 600
 
 
 @step
-def read_style(style: Bytes, traits: Traits) -> None:
+def read_style(style: Bytes, traits: Traits) -> bool:
+    """Adds to the traits, and returns whether the style steps a counter."""
     at = 0
+    declared = 0
     while at < len(style):
         name, at = read_word(style, skip_blanks(style, at))
         at = skip_blanks(style, at)
@@ -82,12 +89,15 @@ def read_style(style: Bytes, traits: Traits) -> None:
             start = skip_blanks(style, at + 1)
             # A font's name may stand in `&quot;`, whose semicolon ends no declaration.
             value = style[start : end + len("wingdings&") if name == _FONT_FAMILY else end]
-            add_flags(traits, _declared_flags(name, value))
+            flags = _declared_flags(name, value)
+            add_flags(traits, flags & (_SMALL - 1))
+            declared |= flags
         at = end + 1
-    if traits.bits & SMALL and traits.bits & AT_TOP:
+    if declared & _SMALL and declared & _AT_TOP:
         traits.bits |= RAISED
-    if traits.bits & UNSIZED and traits.bits & FLAT:
+    if traits.bits & UNSIZED and declared & _FLAT:
         traits.bits |= HIDDEN
+    return declared & _COUNTS != 0
 
 
 @step
@@ -113,9 +123,9 @@ def _declared_flags(name: int, value: Bytes) -> int:
     if name == _FONT_SIZE:
         return _size_flags(value, word)
     if name == _HEIGHT:
-        return FLAT | SPACED if _is_zero(value) else 0
+        return _FLAT | SPACED if _is_zero(value) else 0
     if name == _VERTICAL_ALIGN and word in _TOPS:
-        return AT_TOP
+        return _AT_TOP
     if name == _FONT_WEIGHT:
         return BOLD if word == _BOLD or read_integer(value, 0) >= _LEAST_BOLD else 0
     if name in (_TOP, _BOTTOM) and abs(read_integer(value, 0)) > _LARGEST_SHIFT:
@@ -127,6 +137,10 @@ def _declared_flags(name: int, value: Bytes) -> int:
         return LOWERED if word == _SUB or rise < 0 else 0
     if (name in _GAPS and _sign(value) > 0) or (name == _FLOAT and word != _NONE):
         return SPACED
+    if name in (_BORDER_BOTTOM, _BORDER_TOP) and word != _NONE and not _is_zero(value):
+        return RULED_BELOW if name == _BORDER_BOTTOM else RULED_ABOVE
+    if name == _COUNTER_INCREMENT:
+        return _COUNTS
     if name in _DECORATIONS or name in _LIST_PROPERTIES:
         return _keyword_flags(value, name in _LIST_PROPERTIES)
     return 0
@@ -138,9 +152,9 @@ def _size_flags(size: Bytes, word: int) -> int:
         return UNSIZED
     number = read_integer(size, 0)
     if find(size, _PERCENT, 0) < len(size):
-        return SMALL if number < _LEAST_FULL_PERCENTAGE else 0
+        return _SMALL if number < _LEAST_FULL_PERCENTAGE else 0
     is_tiny = _sign(size) > 0 and number != 1 and number <= _LARGEST_SMALL_POINTS  # `1em` is not, but `0.7em` is
-    return SMALL if is_tiny or word in _SMALL_SIZES else 0
+    return _SMALL if is_tiny or word in _SMALL_SIZES else 0
 
 
 @step

@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 
 from lpdata.models.extractor.blocks import END, HINTS, PARENT, START, TAG, Table
 from lpdata.models.extractor.lines import ITEM_IN_CELL
+from lpdata.models.extractor.lists import label_in_cell, number_items
 from lpdata.models.extractor.markup import BLANK, NEWLINE, copy, put, step
 from lpdata.models.extractor.tags import tag_ids
 from lpdata.models.support.text import Bytes, kernel
 
-_TD, _TH, _TR = tag_ids("td th tr")
+_LI, _TD, _TH, _TR = tag_ids("li td th tr")
+_OPENING_BYTES = 16  # of an item, where it may spell out its own label
 _MOST_TRACKED_COLUMNS = 1024  # a cell further to the right cannot span rows
 _LONGEST_REPEATED = 200  # characters; a longer cell is written once
 _SMALL_GRID = 2000  # places
@@ -39,7 +41,9 @@ Cell = tuple[str, int, int, int, int]
 
 def cells_by_row(text: Bytes, elements: Table, traits: NDArray[Any], rows: NDArray[np.int32]) -> list[list[Cell]]:
     """The cells that are not empty, for each of these row elements."""
-    joined, places, ends = _place_cells(text, elements, traits, rows)
+    joined, places, ends, items = _place_cells(text, elements, traits, rows)
+    if len(items):
+        joined, places, ends, _ = _place_cells(*_with_labels(text, elements, traits, items), traits, rows)
     texts = str(joined.data, "utf-8").replace("|", "¦")  # a bar would start another cell
     if chr(ITEM_IN_CELL) in texts:
         texts = _ITEM_BREAKS.sub(lambda match: (match[1] or ";") + " ", texts)
@@ -47,11 +51,26 @@ def cells_by_row(text: Bytes, elements: Table, traits: NDArray[Any], rows: NDArr
     return [cells[start:end] for start, end in pairwise([0, *ends.tolist()])]
 
 
+def _with_labels(text: Bytes, elements: Table, traits: NDArray[Any], items: NDArray[np.intp]) -> tuple[Bytes, Table]:
+    """The page's text with the number of each of these list items before it, and the elements' places in that text."""
+    numbers = number_items(elements, traits)
+    labels = []
+    for item, (start, end) in zip(items.tolist(), elements[items][:, [START, END]].tolist(), strict=True):
+        opening = text[start:end][:_OPENING_BYTES].tobytes().decode(errors="ignore").strip()
+        labels.append(label_in_cell(numbers, item, opening).encode() if opening else b"")
+    places = np.repeat(elements[items, START], list(map(len, labels)))
+    labelled = np.insert(text, places, np.frombuffer(b"".join(labels), np.uint8))
+    labelled.flags.writeable = False  # as the text is, so that the kernel is compiled once
+    moved = elements.copy()
+    moved[:, [START, END]] += np.searchsorted(places, elements[:, [START, END]])
+    return labelled, moved
+
+
 @kernel
 def _place_cells(
     text: Bytes, elements: Table, traits: NDArray[Any], rows: NDArray[np.int32]
-) -> tuple[Bytes, Table, NDArray[np.int64]]:
-    """The cells' texts, each ending in a NUL; their places; and where each row's cells end."""
+) -> tuple[Bytes, Table, NDArray[np.int64], NDArray[np.intp]]:
+    """The cells' texts, each ending in a NUL; their places; where each row's cells end; and the list items in them."""
     joined = np.empty(len(text) + len(elements), np.uint8)
     places = np.empty((len(elements), 4), np.int32)
     ends = np.zeros(len(rows), np.int64)
@@ -95,7 +114,7 @@ def _place_cells(
                 places[count] = np.int64(left), np.int64(right), np.int64(top), np.int64(bottom)
                 count += 1
             ends[positions[parent]] = count
-    return joined[:size], places[:count], ends
+    return joined[:size], places[:count], ends, np.flatnonzero(is_in_cell & (elements[:, TAG] == _LI))
 
 
 @step
@@ -160,7 +179,7 @@ def _rejoin_signs(row: Sequence[Cell], taken: set[tuple[int, int]], is_first: bo
 
 
 def _takes_suffix(text: str) -> bool:
-    return text[-1].isdigit() or text[-1] in ")%—–-"
+    return text[-1].isdigit() or text[-1] in "%—–-" or (text[-1] == ")" and any(map(str.isdigit, text)))
 
 
 def _fewest_columns(spans: Iterable[tuple[int, int]]) -> list[int]:

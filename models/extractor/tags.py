@@ -16,6 +16,7 @@ SELF_ENDING = 32  # the next of its kind ends it, so it adds nothing to the dept
 FORMATTING = 64  # a parser reopens these in each later paragraph, without bound unless they look alike
 STYLED = 128  # becomes an anonymous element if its attributes change how its text reads
 PICTURE = 256  # takes up room in the line, so it parts the words on either side
+FIELD = 512  # of a form; it may show a value
 
 # A model knows an element by its position here, so new elements go at the end.
 _KINDS = (
@@ -29,14 +30,18 @@ _KINDS = (
     (UNWRAPPED | STYLED, "abbr big code font i mark nobr s strike tt u"),
     (UNWRAPPED, "area base basefont bgsound col colgroup frame frameset head html keygen link listing marquee meta"),
     (UNWRAPPED, "noframes param picture plaintext source track wbr xmp"),
-    (UNWRAPPED | PICTURE, "embed image img input"),
+    (UNWRAPPED | PICTURE, "embed image img"),
+    (UNWRAPPED | PICTURE | FIELD, "input"),
     (SKIPPED, "datalist ix:header noembed script style template title"),
-    (SKIPPED | PICTURE, "audio canvas iframe select svg textarea video"),
+    (SKIPPED | PICTURE, "audio canvas iframe"),
+    (SKIPPED | PICTURE | FIELD, "select"),
+    (SKIPPED | PICTURE, "svg textarea video"),
     (SKIPPED, "math m:math mml:math"),
     (SELF_ENDING, "tbody tfoot thead"),
     (INLINE, "del ruby sub sup"),
     (INLINE | SELF_ENDING, "rp rt"),
     (SKIPPED | PICTURE, "object"),
+    (INLINE, "output"),
 )
 NAMES = ("", *(name for _, names in _KINDS for name in names.split()))
 KINDS = np.array([INLINE, *(kind for kind, names in _KINDS for _ in names.split())], np.int64)
