@@ -1,5 +1,6 @@
 """What the prescan sets aside for Python to read: meta tags, the title, JSON-LD and formulae."""
 
+from lpdata.models.extractor.counters import COUNTING_SHEET
 from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
@@ -20,8 +21,9 @@ from lpdata.models.support.text import Bytes
 
 SIGNS = ("pictured", "underlined")
 INSERTS = ("mathml", "tex", "display tex", *SIGNS)  # these go back into the page, once Python has rewritten them
-KINDS_OF_NOTE = ("", *NOTES, *INSERTS)
+KINDS_OF_NOTE = ("", *NOTES, COUNTING_SHEET, *INSERTS)
 TITLE, JSON, MATHML, TEX, DISPLAY_TEX, _PICTURED, UNDERLINED = map(KINDS_OF_NOTE.index, ("title", "json", *INSERTS))
+COUNTING = KINDS_OF_NOTE.index(COUNTING_SHEET)
 
 _META_NOTES = name_table({name: KINDS_OF_NOTE.index(name) for name in NOTES})
 _SIGN_PICTURES = name_table({" ".join(PICTURED): True})

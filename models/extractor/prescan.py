@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.attributes import read_attributes
+from lpdata.models.extractor.counters import with_counters
+from lpdata.models.extractor.fields import write_field
 from lpdata.models.extractor.formulae import as_tex
 from lpdata.models.extractor.hints import Hints
 from lpdata.models.extractor.markup import (
@@ -35,6 +37,7 @@ from lpdata.models.extractor.markup import (
 from lpdata.models.extractor.menus import is_named_as_menu, measure_menu
 from lpdata.models.extractor.metadata import Notes
 from lpdata.models.extractor.notes import (
+    COUNTING,
     INSERTS,
     KINDS_OF_NOTE,
     MATHML,
@@ -52,6 +55,7 @@ from lpdata.models.extractor.signs import as_sign
 from lpdata.models.extractor.skipping import find_end_tag, skip_comment
 from lpdata.models.extractor.tags import (
     BLOCK,
+    FIELD,
     FORMATTING,
     INLINE,
     KINDS,
@@ -133,6 +137,8 @@ class _Output(NamedTuple):
 def prescan(html: bytes | memoryview, limits: Limits) -> Slim:
     """The page must be valid UTF-8."""
     refusal, slim = _run(html, limits)
+    if not refusal and (numbered := with_counters(html, slim.notes)):
+        refusal, slim = _run(numbered, limits)
     if refusal:
         raise Refusal(refusal)
     inserts = [_rewrite(kind, source.decode()) for kind, source in slim.notes if kind in INSERTS]
@@ -235,7 +241,7 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
     tag, name_end = read_tag(html, name)
     kind = KINDS[tag]
     is_hinted = not is_closing and not kind & (UNWRAPPED | SKIPPED | FORMATTING | VOID) and tag != _BODY
-    is_styled = is_hinted or (not is_closing and kind & STYLED != 0)
+    is_styled = is_hinted or (not is_closing and kind & (STYLED | FIELD) != 0)
     traits = out.traits[state.elements]
     _clear(traits)
     hint_start = out.hint_offsets[state.elements]
@@ -259,6 +265,11 @@ def _read_tag(html: Bytes, name: int, is_closing: bool, out: _Output, state: Any
         return at, attributes
     if kind & PICTURE and state.written != state.line_start:
         _put_blank(out, state)
+    if kind & FIELD and not is_closing:
+        written = write_field(html, tag, name_end, at, traits.bits, out.slim, state.written)
+        state.tags += written > state.written
+        state.bare *= written == state.written
+        state.written = written
     if kind & SKIPPED:
         return at if is_closing or is_empty else _skip(html, tag, name, name_end, at, out, state), attributes
     if (kind & (INLINE | STYLED) and is_empty) or (tag == _A and not (is_closing or is_linked)):
@@ -299,7 +310,8 @@ def _skip(html: Bytes, tag: int, name: int, name_end: int, at: int, out: _Output
     if end == len(html):
         return end if tag in (_SCRIPT, _STYLE) else at
     if tag == _STYLE and end - at < _LONGEST_SHEET:
-        read_sheet(html[at:end], out.sheet, out.traits[state.elements])
+        has_counter = read_sheet(html[at:end], out.sheet, out.traits[state.elements])
+        _add_note(out, state, COUNTING * has_counter, at, end)
     note = read_script_type(html, name_end) if tag == _SCRIPT else _NOTE_IN[tag]
     _add_note(out, state, note, name - 1 if note == MATHML else at, end)
     return end
