@@ -187,3 +187,13 @@ def test_a_body_in_json_ld_is_used(body):
 def test_json_ld_neither_replaces_a_shown_body_nor_opens_a_paywall():
     assert extracted(article(head=linked_data(articleBody=" ".join(ENGLISH)))).text == expected()
     assert extracted(linked_data(articleBody=" ".join(ENGLISH), isAccessibleForFree="False")).refusal == "empty"
+
+
+@pytest.mark.parametrize("folio", ["{}", "- {} -", "Page {} of 9"])
+def test_a_filing_loses_its_page_numbers_but_no_other_figure(folio):
+    pages = (f"<p>{text}<p>{folio.format(number)}<hr>" for number, text in enumerate(ENGLISH, 2))
+    assert extracted("".join(pages) + "<p>140<hr><p>Total").text == "\n".join([*ENGLISH, "140", "Total"])
+
+
+def test_a_headline_loses_the_dash_that_parts_it_from_its_section():
+    assert extracted(article().replace("<h2>", "<h2>- ")).title == "The fund sells bonds"

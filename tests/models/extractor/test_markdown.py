@@ -89,6 +89,68 @@ INLINE = {
     "<style>@import url(a); /* {} */ .a, i.b {text-decoration:line-through}</style><i class=b>5</i>2": "2",
     "<style>@media print{p{}} .up{vertical-align:super}</style>10<i class=up>8</i>": "10^8",
     "<style>.done .text{text-decoration:line-through}</style><i class=text>5</i> <i class=done>6</i>": "5 6",
+    "<span class=wb-invisible>Marginal note:</span>Fees of <span class=only-m>Sum</span>72": "Fees of 72",
+}
+OVER = "<span style='display:block;border-bottom:1px solid'>{}</span><span style='display:block'>{}</span>"
+STACKED = f"<span style='display:inline-block'>{OVER}</span>"
+RULED_ROWS = "<table><tr><td style='border-bottom:1px solid'>{}<tr><td>{}</table>"
+FRACTIONS = {
+    f"Take 1{STACKED.format(1, 2)} tablets": "Take 1 1/2 tablets",
+    f"is {STACKED.format('140 − age', '72 × Cr')}.": "is (140 − age)/(72 × Cr).",
+    STACKED.format("/s/ Ann Lee", "Director"): "/s/ Ann Lee Director",
+    "5<span class=frac><sup>3</sup><sub>8</sub></span>%": "5 3/8%",
+    "<span class=frac><span>1</span><span class=sr-only>/</span><span class=den>4</span></span>": "1/4",
+    "<span class=frac><sup>1</sup>⁄<sub>4</sub></span> cup": "1/4 cup",
+    "<div class=fraction><div>weight</div><div>height<sup>2</sup> in m</div></div>": "weight/(height^2 in m)",
+    RULED_ROWS.format("A × B", "365"): "(A × B)/365",
+    "<table><tr><td>A + B<tr><td><hr><tr><td>C</table>": "(A + B)/C",
+    RULED_ROWS.format("2024", "1,200"): "2024\n1,200",
+    "<table><tr><td rowspan=2>Cl =<td>140 − age<td rowspan=2>× 0.85<tr><td>72</table>": "Cl = (140 − age)/72 × 0.85",
+    "<table><tr><td><td>이자<tr><td>이율 =<td>────<tr><td><td>원금</table>": "이율 = 이자/원금",
+    "<table><tr><td>A =<td>10<tr><td>B =<td>20</table>": "| A = | 10 |\n| --- | --- |\n| B = | 20 |",
+}
+FIELDS = {
+    "Pay <input value='&lt;1,500'> in <input type=number value=30>days": "Pay <1,500 in 30 days",
+    "Take <select><option>5</option><option selected>10<option>20</select> mg": "Take 10 mg",
+    "<p><input type=radio> Yes <input type=radio checked><label>No</label>": "☐ Yes ☑ No",
+    "<p><input type=checkbox checked><label>Annual report</label>": "☑ Annual report",
+    "<table><tr><td>Rate<td><input readonly value='<4.5'></table>": "| Rate | <4.5 |",
+    "<p><input type=checkbox> Article 1": "Article 1",
+    "<p><input value=2024><p>Text": "Text",
+    "Name <input value='Your name'> of <input readonly value=Acme>": "Name of Acme",
+    "a <input type=hidden value=1><input type=password value=2>b": "a b",
+    "a <input hidden value=3><input type=submit value=4>b": "a b",
+}
+CLAUSES = "<ol><li>Rent<ol><li><p>Due.<li hidden>Old.<li>Late.</ol><li>Term<ol><li>Ends.</ol></ol>"
+COUNTERS = {
+    f"<style>ol{{counter-reset:n}} li:before{{counter-increment:n;content:counters(n,'.') ' '}}</style>{CLAUSES}": (
+        "1. Rent\n  1.1. Due.\n  1.2. Late.\n2. Term\n  2.1. Ends."
+    ),
+    "<style>li li::before{content:'(' counter(n,lower-alpha) ')\\a0'} li{counter-increment:n} ol{counter-reset:n}"
+    f"li:before{{content:counter(n) '.'}}</style>{CLAUSES}": "1. Rent\n  (a) Due.\n  (b) Late.\n2. Term\n  (a) Ends.",
+    "<style>body{counter-reset:a 6} h2{counter-increment:a;counter-reset:b} .c{counter-increment:b}"
+    ".c:before{content:counter(a) '.' counter(b)} .plain.c:before{content:none}</style>"
+    "<h2>Fees</h2><p class=c>30 days<h2>Tax</h2><p class=c>None<p class='c plain'>End": (
+        "## Fees\n7.1 30 days\n## Tax\n8.1 None\nEnd"
+    ),
+    "<style>p{counter-increment:n} @media print{p:before{content:counter(n)}} p!:before{content:counter(n)}"
+    "p:before{content:counter(unknown)}</style><p>Fees": "Fees",
+}
+BILL = [
+    "The tenant shall pay the rent within",
+    "30 days of the date on which the",
+    *["notice is served on him or her"] * 3,
+]
+SCHEDULE = "\n".join(f"{month} payment 100.00" for month in range(1, 7))
+GUTTERS = {
+    "<table><tr><td><pre>1\n2</pre><td><div><pre>a = 5\nb = 6</pre></div></table>": "a = 5\nb = 6",
+    "<table><tr><td class=gutter><div>1</div><div>2</div><td>rate = 5</table>": "rate = 5",
+    "<pre><span class=ln>9</span>30 days\n<span class=ln>10</span>or more</pre>": "30 days\nor more",
+    "<p><span class=lineNumber>12</span> 500 dollars": "500 dollars",
+    "<pre class=line-numbers>1 tablet</pre>": "1 tablet",
+    "<table><tr><td class=line-number>12<td>Deduction</table>": "| 12 | Deduction |",
+    "<pre>" + "\n".join(f"{number:4}  {line}" for number, line in enumerate(BILL, 8)): "\n".join(BILL),
+    f"<pre>{SCHEDULE}": SCHEDULE,
 }
 FORMULAE = {
     "<math><mn>3</mn><mo>&InvisibleTimes;</mo><mn>4</mn></math>": r"$3\ 4$",
@@ -115,8 +177,18 @@ BLOCKS = {
     "<ol><li>a<li style='visibility:hidden'>b<li>c</ol>": "1. a\n3. c",
     "<h2>Dose <a class=headerlink href=#dose>¶</a></h2>": "## Dose",
     "<div role=row>Note <div role=cell>1</div><div role=cell>2</div></div>": "Note\n1\n2",
+    "<h2><span class=label>PART III</span><span class=title>GENERAL</span></h2>": "## PART III GENERAL",
+    "<h2><span class=initial>G</span>ENERAL</h2>": "## GENERAL",
+    "<table><tr><td>(2)<td><p>Save:<table><tr><td>(a)<td>banks.</table></table>": "(2) Save:\n(a) banks.",
+    "<div><p>Loss<p>(2)<p>Tax</div>": "Loss\n(2)\nTax",
+    "<ul class=provisions><li>2. (1) In this Act<li>S. aureus</ul>": "2. (1) In this Act\n- S. aureus",
 }
 TABLES = {
+    "<tr><td><ol start=3><li>Stop.<li><li>Wait<ol type=a><li>1 h</ol></ol><td>é<tr><td>B<td><ol><li>1. own<li>5 mg": [
+        ["3. Stop. 5. Wait; a. 1 h", "é"],
+        ["B", "1. own; 2. 5 mg"],
+    ],
+    "<tr><td>Base<td>$<tr><td>Award (of base)<td>%": [["Base", "$"], ["Award (of base)", "%"]],
     "<tr><th class=sr-only>Drug<th>Adult<th>Child<tr><td>A<td style='visibility:hidden'>0<td>5": [
         ["", "Adult", "Child"],
         ["A", "", "5"],
@@ -154,9 +226,10 @@ TABLES = {
         ["", "6"],
     ],
 }
+READINGS = INLINE | FRACTIONS | FIELDS | GUTTERS | COUNTERS | FORMULAE | BLOCKS
 
 
-@pytest.mark.parametrize(("html", "text"), (INLINE | FORMULAE | BLOCKS).items())
+@pytest.mark.parametrize(("html", "text"), READINGS.items())
 def test_the_text_reads_as_the_page_does(html, text):
     assert markdown_of(html) == text
 
@@ -224,6 +297,7 @@ SHOWN_APART = (
     "<span style='vertical-align:super'>{}</span>",
     "<span style='display:inline-block'>{}</span>",
     "<div role=row><div role=cell>{}</div><div role=cell>x</div></div>",
+    "<span class=frac><span>{}</span><span>x</span></span>",
     "<p>{}</p>",
     "<div><h2>{}</h2></div>",  # a heading straight inside another would end it
     "<br>{}<br>",
