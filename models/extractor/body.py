@@ -33,6 +33,7 @@ from lpdata.models.extractor.roles import (
     inherit_roles,
 )
 from lpdata.models.extractor.seeds import Mask, choose_seeds, is_forum
+from lpdata.models.extractor.surrounds import drop_footer, drop_link_bars, drop_teaser_tables
 from lpdata.models.support.text import NO_WORD, extend_hash, kernel
 
 _MOST_LINKS_IN_DATA = 0.3
@@ -68,12 +69,15 @@ def choose_body(page: Page, probabilities: Values, headline: int) -> NDArray[np.
     clear_misnomers(view, chosen)
     is_shop = genres.is_product and not genres.is_article
     grow(view, chosen, headline, page.menu_bytes, has_foreign_boxes=is_discussion or is_shop or genres.is_news)
+    drop_footer(view, chosen)
+    drop_link_bars(view, chosen)
     add_footnotes(view, chosen)
     add_references(view, chosen)
     add_annotations(view, chosen)
     drop_promotions(view, chosen)
     drop_folios(view, chosen)
     _keep_tables_whole(view, chosen)
+    drop_teaser_tables(view, chosen)
     _drop_second_copies(view, chosen)
     if headline != NO_HEADLINE:
         chosen[headline] = False

@@ -159,7 +159,7 @@ def _fill(view: View, body: _Body, chosen: Mask, is_candidate: Mask) -> None:
             else:
                 chosen[block] = view.probabilities[block] >= _bar_at_edge(view, body, block, chosen[block - 1])
         if not (chosen[block] and _is_entry(view, block)):
-            is_introduced = chosen[block] and _introduces_list(view, block)
+            is_introduced = chosen[block] and introduces_list(view, block)
             is_under_paragraph = chosen[block] and view.sizes[block] > _LEAST_PARAGRAPH
     for block in range(len(chosen) - 2, -1, -1):
         if is_candidate[block] and chosen[block + 1]:
@@ -167,7 +167,7 @@ def _fill(view: View, body: _Body, chosen: Mask, is_candidate: Mask) -> None:
 
 
 @step
-def _introduces_list(view: View, block: int) -> bool:
+def introduces_list(view: View, block: int) -> bool:
     if block + 1 == len(view.sizes) or not _is_entry(view, block + 1):
         return _ending(view, block) == COLON
     return _ending(view, block) == COLON or cues_in(text_of(view, block), _LONGEST_LEAD_IN) & POINTS_AHEAD != 0

@@ -4,9 +4,11 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from tests.page_kit import ENGLISH, KOREAN, MENU, extracted, paragraphs
+from lpdata.models.extractor.main_text import write_main_text
+from tests.page_kit import ENGLISH, KOREAN, MENU, extracted, paragraphs, parse
 
 FOLDER = Path(__file__).parent / "fidelity"
 CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_text("utf-8").splitlines()]
@@ -197,3 +199,37 @@ def test_a_filing_loses_its_page_numbers_but_no_other_figure(folio):
 
 def test_a_headline_loses_the_dash_that_parts_it_from_its_section():
     assert extracted(article().replace("<h2>", "<h2>- ")).title == "The fund sells bonds"
+
+
+def body_of(html, probability):
+    """The text after a document's paragraphs, when the classifier gives each later block this probability."""
+    page = parse(paragraphs(" ".join(ENGLISH[start:] + ENGLISH[:start]) for start in range(3)) + html)
+    probabilities = np.full(len(page.blocks.facts), probability)
+    probabilities[:3] = 1
+    return write_main_text(page, probabilities).text.split("\n")[3:]
+
+
+TEASERS = "<tr><td>New<td>Read what our readers think of the best funds in town, <a href=/f>here</a>"
+SURROUNDS = {
+    "<p>© 2006 Harbour<p>Call us today": [],
+    "<p>Copyright 2006 Harbour": [],
+    "<p>Harbour. All rights reserved.": [],
+    "<p>Copyright subsists in the work.": ["Copyright subsists in the work."],
+    "<p><a href=#a>Home</a> | <a href=#b>Funds</a> | <a href=#c>Help</a>": [],
+    "<p><a href=#top>Back to top</a>": [],
+    f"<table>{TEASERS}</table>": [],
+    "<p>Avoid:<table><tr><td>Oral<td><a href=/w>warfarin</a> and all other such drugs</table>": [
+        "Avoid:",
+        "| Oral | warfarin and all other such drugs |",
+    ],
+    "<table><tr><td><a href=/w>Dose</a><td>250 mg or 500 mg</table>": ["| Dose | 250 mg or 500 mg |"],
+}
+
+
+@pytest.mark.parametrize(("html", "lines"), SURROUNDS.items())
+def test_an_old_site_loses_what_it_sets_around_its_text(html, lines):
+    assert body_of(html, 0.3) == lines
+
+
+def test_a_copyright_line_stays_if_it_is_surely_text():
+    assert body_of("<p>© 2006 Harbour", 0.9) == ["© 2006 Harbour"]
