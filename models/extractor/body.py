@@ -33,6 +33,7 @@ from lpdata.models.extractor.roles import (
     inherit_roles,
 )
 from lpdata.models.extractor.seeds import Mask, choose_seeds, is_forum
+from lpdata.models.extractor.subjects import add_subject
 from lpdata.models.extractor.surrounds import drop_footer, drop_link_bars, drop_teaser_tables
 from lpdata.models.support.text import NO_WORD, extend_hash, kernel
 
@@ -71,6 +72,7 @@ def choose_body(page: Page, probabilities: Values, headline: int) -> NDArray[np.
     grow(view, chosen, headline, page.menu_bytes, has_foreign_boxes=is_discussion or is_shop or genres.is_news)
     drop_footer(view, chosen)
     drop_link_bars(view, chosen)
+    add_subject(view, chosen, page.roles, headline)
     add_footnotes(view, chosen)
     add_references(view, chosen)
     add_annotations(view, chosen)

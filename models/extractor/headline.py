@@ -17,6 +17,7 @@ _LEAST_IN_TITLE = 0.8  # of a block's words
 _NEAR = 1000  # bytes between a headline and the main text, over which its claim halves
 _MOST_TEXT_BEFORE = 0.5  # of the main text
 _LEAST_CLAIM = 0.3
+_RULED_OUT = 0.05  # a plain line this unlikely, just above the main heading, ends a trail of breadcrumbs
 
 
 def find_headline(page: Page, probabilities: Values) -> int:
@@ -59,7 +60,8 @@ def _find(
                 best = block
                 best_claim = claim
         before += likely[block]
-    return best
+    is_crumb = best != NO_HEADLINE and not facts[best, HEADING] and probabilities[best] < _RULED_OUT
+    return best + (is_crumb and best + 1 < len(facts) and facts[best + 1, HEADING] == 1)
 
 
 @step

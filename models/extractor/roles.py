@@ -26,6 +26,7 @@ CAPTION = 256
 BLOG_COMMENTS = 512  # under names that no forum uses
 JOURNAL_REFERENCES = 1024
 FURNITURE_BY_TAG = 2048  # which, unlike a name, cannot mean something else
+TITLE = 4096
 
 _BESIDE_TEXT = COMMENTS | BLOG_COMMENTS | DIALOG
 _NEARLY_ALL = 0.9
@@ -53,6 +54,7 @@ _BY_HINT = hint_table(
         "v-info v-nb": DIALOG,  # Gnuboard, on which many Korean sites run, hides these parts' headings
         "footnote footnotes endnote endnotes ftn fn-group": NOTES,
         "forum forums thread topic discussion question answer answers subreddit postbit comtr": THREAD,
+        "title subject tit": TITLE,
         "ref-list": REFERENCES | JOURNAL_REFERENCES,
         "reference-list references bibliography": REFERENCES,
     }

@@ -233,3 +233,19 @@ def test_an_old_site_loses_what_it_sets_around_its_text(html, lines):
 
 def test_a_copyright_line_stays_if_it_is_surely_text():
     assert body_of("<p>© 2006 Harbour", 0.9) == ["© 2006 Harbour"]
+
+
+def text_by(html, probabilities):
+    return write_main_text(parse(html), np.array(probabilities, float)).text
+
+
+def test_the_last_breadcrumb_is_not_the_headline():
+    html = f"<title>2017-3</title><ul><li>2017-3</ul><h1>Official Opinion 2017-3</h1><p>{ENGLISH[0]}"
+    assert text_by(html, [0, 0.2, 1]).startswith("# Official Opinion 2017-3\n")
+
+
+def test_a_notice_keeps_its_subject():
+    subject = "폐렴 예방 접종 공고 개정 안내"
+    notice = f"<div class=title>{subject}</div><div class=writer>보건소</div><div class=text>{KOREAN[0]}</div>"
+    html = f"<h1>공지사항</h1><nav><ul>{MENU}</ul></nav>{notice}"
+    assert text_by(html, [0, 0, 0, 0, 0, 0.1, 0.1, 1]) == f"# 공지사항\n{subject}\n{KOREAN[0]}"
