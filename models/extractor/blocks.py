@@ -98,7 +98,7 @@ ELEMENT, HOLDER, LINKED, STRESSED, BREAKS, TAGS_BEFORE, HEADING, ITEM, ROW, LINK
 RULES = 10  # how many horizontal rules stand before the block
 
 _A, _B, _STRONG, _BR, _LI, _PRE, _TD, _TH, _TR = tag_ids("a b strong br li pre td th tr")
-_HR, _OUTPUT, _TABLE = tag_ids("hr output table")
+_HR, _SHOWN_VALUE, _TABLE = tag_ids("hr shown-value table")
 _HEADING_LEVELS = by_tag({f"h{level}": level for level in range(1, 7)})
 # A reader opens such a part with a click, so it is hidden only for the moment.
 _PANELS = hint_table(
@@ -239,7 +239,7 @@ def _read_page(scan: _Scan, state: Any) -> None:
 @step
 def _is_left_out(scan: _Scan, state: Any, at: int, tag: int, bits: int) -> bool:
     """Line numbers are no part of the text, nor is a form's field that stands by itself."""
-    if tag == _OUTPUT:
+    if tag == _SHOWN_VALUE:
         return not is_shown_field(scan.html, at, state.has_text or state.row)
     if bits & GUTTER or (tag == _TD and not state.row):
         return is_gutter(scan.html, at, bits & GUTTER != 0, tag == _TD and state.row != 0)

@@ -1,6 +1,6 @@
 """Write out the clause numbers that a page's own style sheet draws with CSS counters.
 
-This parses the whole page a second time, so only a short sheet that steps a counter leads here.
+This parses the whole page a second time, so it is done only where a short sheet steps a counter.
 """
 
 import re
@@ -21,11 +21,12 @@ COUNTING_SHEET = "counting sheet"
 _COMMENT_OR_AT_RULE = re.compile(r"/\*.*?(?:\*/|\Z)|@[^{;@]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})", re.DOTALL)
 _DECLARATION = re.compile(r"(?<![\w-])(counter-reset|counter-increment|content)\s*:([^;]*)")
 _BEFORE = re.compile(r"::?(?:before|marker)\Z")
-_NO_CLAUSES = re.compile(r"\b(?:pre|code|nav|toc|comments?)\b|::?after")
+_NO_CLAUSES = re.compile(r"\b(?:pre|code|nav|toc|hlist|comments?)\b|::?after")
 _NAME_AND_NUMBER = re.compile(r"([a-zA-Z_][\w-]*)\s*(-?\d{1,9})?")
 _PIECE = re.compile(r"""(["'])(.*?)\1|counter(s?)\(\s*([\w-]+)\s*(?:,\s*["'](.*?)["']\s*)?(?:,\s*([\w-]+)\s*)?\)""")
 _ESCAPE = re.compile(r"\\([0-9a-fA-F]{1,6}) ?")
 _STYLES = {name: marker for names, marker in MARKERS.items() for name in names.split()}
+_LARGEST_PAGE = 1 << 18  # bytes; on a larger page, the counters are mostly a theme's ornaments
 _LONGEST_LABEL = 40  # characters
 
 _Declarations = dict[str, str]
@@ -40,6 +41,8 @@ class _Counter:
 def with_counters(html: bytes | memoryview, notes: Notes) -> bytes | None:
     """The page with each number typed before its clause, or None if the sheets number no clause."""
     rules = [rule for kind, css in notes if kind == COUNTING_SHEET for rule in _read_rules(css.decode())]
+    if not rules or len(html) > _LARGEST_PAGE:
+        return None
     if not any("counter" in declarations.get("content", "") for _, declarations in rules):
         return None
     tree = LexborHTMLParser(bytes(html))

@@ -13,7 +13,7 @@ _JOINS_FRACTION = re.compile(r"[=＝×] ?\Z|\A[=＝×]| x\Z|\Ax ")
 
 def as_equation(rows: Sequence[Sequence[Cell]]) -> str | None:
     """The table as one line, if a cell such as `Dose =` or `× 100` stands midway beside its fractions."""
-    if len(rows) not in (2, 3) or not any(_JOINS_FRACTION.search(cell[0]) for row in rows for cell in row):
+    if len(rows) not in (2, 3):
         return None
     first = rows[0][0][3]
     last = rows[-1][0][3]
@@ -30,7 +30,7 @@ def as_equation(rows: Sequence[Sequence[Cell]]) -> str | None:
                 terms.append(write_fraction(numerator, denominator))
             case [(text, is_at_top, is_at_bottom)] if is_at_top == is_at_bottom:
                 terms.append(text)
-                is_joined |= _JOINS_FRACTION.search(text) is not None
+                is_joined = is_joined or _JOINS_FRACTION.search(text) is not None
             case _:
                 return None
     return " ".join(terms) if is_joined and any(len(column) == 2 for column in columns.values()) else None

@@ -1,6 +1,6 @@
 """What a form's fields show: a typed value, a chosen option or a ticked box.
 
-The prescan writes each as an `output` element, and the scanner keeps those that stand in a sentence or a table.
+The prescan writes each as a `shown-value` element, and the scanner keeps those that stand in a sentence or a table.
 """
 
 from lpdata.models.extractor.markup import (
@@ -29,8 +29,8 @@ _INPUT_KINDS = name_table({"text number date time month week": _TYPED, "checkbox
 _TYPE, _VALUE, _CHECKED, _SELECTED, _OPTION, _OPTGROUP = name_hashes("type value checked selected option optgroup")
 _FIXING = name_hashes("readonly disabled")
 (_SELECT,) = tag_ids("select")
-_START = constant(b"<output>")
-_END = constant(b"</output>")
+_START = constant(b"<shown-value>")
+_END = constant(b"</shown-value>")
 _TICKED = constant("☑".encode())
 _UNTICKED = constant("☐".encode())
 _ESCAPED_OPEN = constant(b"&lt;")
@@ -103,7 +103,7 @@ def _read_select(html: Bytes, at: int) -> tuple[int, int, int]:
 
 @step
 def is_shown_field(html: Bytes, at: int, is_in_text: bool) -> bool:
-    """After the start tag of an `output`. An empty box only says something beside a ticked one."""
+    """After the start tag of a `shown-value`. An empty box only says something beside a ticked one."""
     if _starts_with(html, at, _UNTICKED) and not _has_tick(html[max(at - _REACH, 0) : at + _REACH]):
         return False
     return is_in_text or _text_follows(html[: at + _REACH], at)

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from lpdata.models.extractor.markup import BLANK, OPEN, find, is_digit, peek, skip_blanks, step
+from lpdata.models.extractor.markup import BLANK, NEWLINE, OPEN, find, is_digit, peek, skip_blanks, step
 from lpdata.models.extractor.serialised import next_tag
 from lpdata.models.extractor.tags import KINDS, VOID, tag_ids
 from lpdata.models.support.text import Bytes
@@ -49,6 +49,18 @@ def _starts_listing(html: Bytes, at: int) -> bool:
         if is_closing or tag == _PRE:
             return not is_closing
     return False
+
+
+@step
+def may_number_lines(listing: Bytes) -> bool:
+    """This quick look spares most listings `without_line_numbers`."""
+    numbered = 0
+    at = 0
+    while at < len(listing):
+        at = skip_blanks(listing, at)
+        numbered += is_digit(peek(listing, at))
+        at = find(listing, NEWLINE, at)
+    return numbered >= _FEWEST_LINES
 
 
 def without_line_numbers(listing: str) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lpdata.models.extractor.blocks import FIRST_BLOCK, HEADING, HOLDER, ITEM, PARENT, ROW, TAG, Table
 from lpdata.models.extractor.equations import as_equation
-from lpdata.models.extractor.gutters import without_line_numbers
+from lpdata.models.extractor.gutters import may_number_lines, without_line_numbers
 from lpdata.models.extractor.headline import NO_HEADLINE
 from lpdata.models.extractor.lists import OWN_LABEL, item_prefix, number_items
 from lpdata.models.extractor.markup import BLANK, DASH, HASH, STOP, copy, is_digit, put, step
@@ -56,7 +56,7 @@ def _gather(
     text: Bytes, offsets: Offsets, facts: Table, elements: Table, chosen: NDArray[np.intp], headline: int
 ) -> tuple[Bytes, Table, Table, list[int], list[int]]:
     """The lines, each ending in a NUL; the line, level and item of those that need a prefix; the rows of data; the
-    lines that are preformatted; and those that may be the label of the next.
+    listings that may have line numbers; and the lines that may be the label of the next.
 
     A row is given by its line and its element, and its line is left empty.
     """
@@ -84,7 +84,8 @@ def _gather(
                 marked[marks] = np.int32(line), facts[block, HEADING], facts[block, ITEM]
                 marks += 1
             elif elements[facts[block, HOLDER], TAG] == _PRE:
-                listings.append(line)
+                if may_number_lines(text[offsets[block] : offsets[block + 1]]):
+                    listings.append(line)
             elif offsets[block + 1] - offsets[block] <= _LONGEST_LABEL:
                 is_closed = joined[size - 1] in (STOP, _CLOSE_BRACKET)
                 following = line + (headline == NO_HEADLINE)

@@ -73,9 +73,11 @@ def drop_link_bars(view: View, chosen: Mask) -> None:
 @kernel
 def drop_teaser_tables(view: View, chosen: Mask) -> None:
     """Such a table stands before or after the text, which does not introduce it, and has no heading cell."""
+    if not view.facts[:, ROW].any():
+        return
     rows = np.flatnonzero(chosen & (view.facts[:, ROW] != 0))
     paragraphs = np.flatnonzero(chosen & (view.probabilities > _CERTAIN) & (view.sizes > _LEAST_PARAGRAPH))
-    if not len(rows) or not len(paragraphs):
+    if not len(paragraphs):
         return
     parents = view.parents
     is_data = np.zeros(len(parents), np.bool_)
@@ -84,7 +86,8 @@ def drop_teaser_tables(view: View, chosen: Mask) -> None:
     for row in rows:
         table = parents[parents[view.facts[row, ROW]]]
         is_data[table] |= paragraphs[0] <= row <= paragraphs[-1]
-        is_data[table] |= not sums[table, 0] and row > 0 and chosen[row - 1] and introduces_list(view, row - 1)
+        follows_text = not sums[table, 0] and row > 0 and chosen[row - 1]
+        is_data[table] |= follows_text and introduces_list(view, int(row) - 1)
         if not is_data[table]:
             sums[table, 0] += view.sizes[row]
             sums[table, 1] += view.links[row]

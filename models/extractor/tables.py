@@ -20,7 +20,7 @@ from lpdata.models.extractor.markup import BLANK, NEWLINE, copy, put, step
 from lpdata.models.extractor.tags import tag_ids
 from lpdata.models.support.text import Bytes, kernel
 
-_LI, _TD, _TH, _TR = tag_ids("li td th tr")
+_OL, _LI, _TD, _TH, _TR = tag_ids("ol li td th tr")
 _OPENING_BYTES = 16  # of an item, where it may spell out its own label
 _MOST_TRACKED_COLUMNS = 1024  # a cell further to the right cannot span rows
 _LONGEST_REPEATED = 200  # characters; a longer cell is written once
@@ -70,7 +70,7 @@ def _with_labels(text: Bytes, elements: Table, traits: NDArray[Any], items: NDAr
 def _place_cells(
     text: Bytes, elements: Table, traits: NDArray[Any], rows: NDArray[np.int32]
 ) -> tuple[Bytes, Table, NDArray[np.int64], NDArray[np.intp]]:
-    """The cells' texts, each ending in a NUL; their places; where each row's cells end; and the list items in them."""
+    """The cells' texts, each ending in a NUL; their places; where each row's cells end; and their numbered items."""
     joined = np.empty(len(text) + len(elements), np.uint8)
     places = np.empty((len(elements), 4), np.int32)
     ends = np.zeros(len(rows), np.int64)
@@ -83,11 +83,13 @@ def _place_cells(
     covered_until = np.zeros(_MOST_TRACKED_COLUMNS, np.int32)  # the first row that is free again, for each column
     covered_in = np.zeros(_MOST_TRACKED_COLUMNS, np.int32)  # the section in which that holds
     is_in_cell = np.zeros(len(elements), np.bool_)  # of one of these rows
+    is_numbered = np.zeros(len(elements), np.bool_)
     for element in range(1, len(elements)):
         tag = elements[element, TAG]
         parent = elements[element, PARENT]
         is_in_cell[element] = is_in_cell[parent] or positions[elements[parent, PARENT]] >= 0
         if is_in_cell[element]:
+            is_numbered[element] = tag == _LI and elements[parent, TAG] == _OL
             continue
         if tag == _TR:
             table = elements[parent, PARENT]
@@ -114,7 +116,7 @@ def _place_cells(
                 places[count] = np.int64(left), np.int64(right), np.int64(top), np.int64(bottom)
                 count += 1
             ends[positions[parent]] = count
-    return joined[:size], places[:count], ends, np.flatnonzero(is_in_cell & (elements[:, TAG] == _LI))
+    return joined[:size], places[:count], ends, np.flatnonzero(is_numbered)
 
 
 @step

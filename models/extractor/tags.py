@@ -41,7 +41,7 @@ _KINDS = (
     (INLINE, "del ruby sub sup"),
     (INLINE | SELF_ENDING, "rp rt"),
     (SKIPPED | PICTURE, "object"),
-    (INLINE, "output"),
+    (INLINE, "shown-value"),  # the prescan writes this in place of a form's field
 )
 NAMES = ("", *(name for _, names in _KINDS for name in names.split()))
 KINDS = np.array([INLINE, *(kind for kind, names in _KINDS for _ in names.split())], np.int64)

@@ -17,6 +17,8 @@ SEEDS = (
     "<ul><li>a<ol><li><pre>\n b\n\n</pre></ol></ul><table><tr><th>c<td>d<p>e</p><tr><td><table><td>f</table></table>",
     "<svg><title>t</title></svg><span>ab</span><span>Cd</span><select><option>o</select>\u200b\xad\u3000😀<?x?></ >",
     "<ol start=3 reversed><li>a<del>1</del><i hidden>2</i><sub>x</sub></ol><math><mfrac><mn>1</mn><mi>x</mi></math>",
+    "<p>a <input value=1><input type=radio checked><span class=frac><b>1</b><b>2</b></span><i class=ln>3</i>",
+    "<style>li:before{counter-increment:n;content:counter(n)}</style><table><td><ol><li>a</ol><td>b</table>1<hr>",
 )
 
 # What the scanner adds (cell dividers and the marks of runs) or removes (space, controls and invisible characters).
@@ -32,7 +34,7 @@ def check(data: bytes) -> None:
     from lpdata.models.extractor.page import Page
     from lpdata.models.extractor.prescan import prescan
     from lpdata.models.extractor.refusal import Limits, Refusal
-    from lpdata.models.extractor.traits import DRAWN, HIDDEN, HIDDEN_BY_CLASS, STRUCK, UNSIZED
+    from lpdata.models.extractor.traits import DRAWN, GUTTER, HIDDEN, HIDDEN_BY_CLASS, STRUCK, UNSIZED
 
     try:
         slim = prescan(data.decode(errors="ignore").encode(), Limits(1 << 20, 100, 100, 10_000))
@@ -46,9 +48,8 @@ def check(data: bytes) -> None:
     assert body
     found = _LAYOUT.sub("", "".join(lines))
     parsed = _LAYOUT.sub("", body.text())
-    if (slim.traits["bits"] & (DRAWN | HIDDEN | HIDDEN_BY_CLASS | STRUCK | UNSIZED)).any() or body.css(
-        "del, dialog, rp, rt"
-    ):
+    may_be_left_out = slim.traits["bits"] & (DRAWN | GUTTER | HIDDEN | HIDDEN_BY_CLASS | STRUCK | UNSIZED)
+    if may_be_left_out.any() or body.css("del, dialog, rp, rt, shown-value, td + td pre"):
         remaining = iter(parsed)
         assert all(character in remaining for character in found)
     else:
