@@ -20,6 +20,7 @@ from lpdata.models.extractor.blocks import (
     ROW,
 )
 from lpdata.models.extractor.commentary import find_commentary
+from lpdata.models.extractor.folios import drop_folios
 from lpdata.models.extractor.growth import View, grow, text_of
 from lpdata.models.extractor.hashing import first_equal
 from lpdata.models.extractor.headline import NO_HEADLINE
@@ -32,6 +33,8 @@ from lpdata.models.extractor.roles import (
     inherit_roles,
 )
 from lpdata.models.extractor.seeds import Mask, choose_seeds, is_forum
+from lpdata.models.extractor.subjects import add_subject
+from lpdata.models.extractor.surrounds import drop_footer, drop_link_bars, drop_teaser_tables
 from lpdata.models.support.text import NO_WORD, extend_hash, kernel
 
 _MOST_LINKS_IN_DATA = 0.3
@@ -67,11 +70,16 @@ def choose_body(page: Page, probabilities: Values, headline: int) -> NDArray[np.
     clear_misnomers(view, chosen)
     is_shop = genres.is_product and not genres.is_article
     grow(view, chosen, headline, page.menu_bytes, has_foreign_boxes=is_discussion or is_shop or genres.is_news)
+    drop_footer(view, chosen)
+    drop_link_bars(view, chosen)
+    add_subject(view, chosen, page.roles, headline)
     add_footnotes(view, chosen)
     add_references(view, chosen)
     add_annotations(view, chosen)
     drop_promotions(view, chosen)
+    drop_folios(view, chosen)
     _keep_tables_whole(view, chosen)
+    drop_teaser_tables(view, chosen)
     _drop_second_copies(view, chosen)
     if headline != NO_HEADLINE:
         chosen[headline] = False

@@ -1,5 +1,6 @@
 """What the prescan sets aside for Python to read: meta tags, the title, JSON-LD and formulae."""
 
+from lpdata.models.extractor.counters import COUNTING_SHEET
 from lpdata.models.extractor.markup import (
     BLANK,
     CLOSE,
@@ -20,8 +21,9 @@ from lpdata.models.support.text import Bytes
 
 SIGNS = ("pictured", "underlined")
 INSERTS = ("mathml", "tex", "display tex", *SIGNS)  # these go back into the page, once Python has rewritten them
-KINDS_OF_NOTE = ("", *NOTES, *INSERTS)
+KINDS_OF_NOTE = ("", *NOTES, COUNTING_SHEET, *INSERTS)
 TITLE, JSON, MATHML, TEX, DISPLAY_TEX, _PICTURED, UNDERLINED = map(KINDS_OF_NOTE.index, ("title", "json", *INSERTS))
+COUNTING = KINDS_OF_NOTE.index(COUNTING_SHEET)
 
 _META_NOTES = name_table({name: KINDS_OF_NOTE.index(name) for name in NOTES})
 _SIGN_PICTURES = name_table({" ".join(PICTURED): True})
@@ -41,7 +43,7 @@ def read_meta(html: Bytes, at: int) -> tuple[int, int, int]:
     content_start = 0
     content_end = 0
     while True:
-        name, start, end, at = _next_attribute(html, at)
+        name, start, end, at = next_attribute(html, at)
         if not name:
             return kind if content_end else 0, content_start, content_end
         if name in _CONTENTS:
@@ -57,7 +59,7 @@ def read_meta(html: Bytes, at: int) -> tuple[int, int, int]:
 def read_script_type(html: Bytes, at: int) -> int:
     """The kind of note that a script holds, or 0."""
     while True:
-        name, start, end, at = _next_attribute(html, at)
+        name, start, end, at = next_attribute(html, at)
         if not name:
             return 0
         if name == _TYPE:
@@ -75,7 +77,7 @@ def read_picture(html: Bytes, at: int) -> tuple[int, int, int]:
     alt_start = 0
     alt_end = 0
     while True:
-        name, start, end, at = _next_attribute(html, at)
+        name, start, end, at = next_attribute(html, at)
         if not name:
             return kind, alt_start, alt_end
         if name == _ALT:
@@ -97,7 +99,7 @@ def is_underlined_sign(content: Bytes) -> bool:
 
 
 @step
-def _next_attribute(html: Bytes, at: int) -> tuple[int, int, int, int]:
+def next_attribute(html: Bytes, at: int) -> tuple[int, int, int, int]:
     """The hash of its name, or 0 at the tag's end; where its value starts and ends; and where it ends."""
     while 0 <= peek(html, at) <= BLANK or peek(html, at) == SLASH:
         at += 1

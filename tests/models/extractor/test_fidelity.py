@@ -4,9 +4,11 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from tests.page_kit import ENGLISH, KOREAN, MENU, extracted, paragraphs
+from lpdata.models.extractor.main_text import write_main_text
+from tests.page_kit import ENGLISH, KOREAN, MENU, extracted, paragraphs, parse
 
 FOLDER = Path(__file__).parent / "fidelity"
 CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_text("utf-8").splitlines()]
@@ -187,3 +189,63 @@ def test_a_body_in_json_ld_is_used(body):
 def test_json_ld_neither_replaces_a_shown_body_nor_opens_a_paywall():
     assert extracted(article(head=linked_data(articleBody=" ".join(ENGLISH)))).text == expected()
     assert extracted(linked_data(articleBody=" ".join(ENGLISH), isAccessibleForFree="False")).refusal == "empty"
+
+
+@pytest.mark.parametrize("folio", ["{}", "- {} -", "Page {} of 9"])
+def test_a_filing_loses_its_page_numbers_but_no_other_figure(folio):
+    pages = (f"<p>{text}<p>{folio.format(number)}<hr>" for number, text in enumerate(ENGLISH, 2))
+    assert extracted("".join(pages) + "<p>140<hr><p>Total").text == "\n".join([*ENGLISH, "140", "Total"])
+
+
+def test_a_headline_loses_the_dash_that_parts_it_from_its_section():
+    assert extracted(article().replace("<h2>", "<h2>- ")).title == "The fund sells bonds"
+
+
+def body_of(html, probability):
+    """The text after a document's paragraphs, when the classifier gives each later block this probability."""
+    page = parse(paragraphs(" ".join(ENGLISH[start:] + ENGLISH[:start]) for start in range(3)) + html)
+    probabilities = np.full(len(page.blocks.facts), probability)
+    probabilities[:3] = 1
+    return write_main_text(page, probabilities).text.split("\n")[3:]
+
+
+TEASERS = "<tr><td>New<td>Read what our readers think of the best funds in town, <a href=/f>here</a>"
+SURROUNDS = {
+    "<p>© 2006 Harbour<p>Call us today": [],
+    "<p>Copyright 2006 Harbour": [],
+    "<p>Harbour. All rights reserved.": [],
+    "<p>Copyright subsists in the work.": ["Copyright subsists in the work."],
+    "<p><a href=#a>Home</a> | <a href=#b>Funds</a> | <a href=#c>Help</a>": [],
+    "<p><a href=#top>Back to top</a>": [],
+    f"<table>{TEASERS}</table>": [],
+    "<p>Avoid:<table><tr><td>Oral<td><a href=/w>warfarin</a> and all other such drugs</table>": [
+        "Avoid:",
+        "| Oral | warfarin and all other such drugs |",
+    ],
+    "<table><tr><td><a href=/w>Dose</a><td>250 mg or 500 mg</table>": ["| Dose | 250 mg or 500 mg |"],
+}
+
+
+@pytest.mark.parametrize(("html", "lines"), SURROUNDS.items())
+def test_an_old_site_loses_what_it_sets_around_its_text(html, lines):
+    assert body_of(html, 0.3) == lines
+
+
+def test_a_copyright_line_stays_if_it_is_surely_text():
+    assert body_of("<p>© 2006 Harbour", 0.9) == ["© 2006 Harbour"]
+
+
+def text_by(html, probabilities):
+    return write_main_text(parse(html), np.array(probabilities, float)).text
+
+
+def test_the_last_breadcrumb_is_not_the_headline():
+    html = f"<title>2017-3</title><ul><li>2017-3</ul><h1>Official Opinion 2017-3</h1><p>{ENGLISH[0]}"
+    assert text_by(html, [0, 0.2, 1]).startswith("# Official Opinion 2017-3\n")
+
+
+def test_a_notice_keeps_its_subject():
+    subject = "폐렴 예방 접종 공고 개정 안내"
+    notice = f"<div class=title>{subject}</div><div class=writer>보건소</div><div class=text>{KOREAN[0]}</div>"
+    html = f"<h1>공지사항</h1><nav><ul>{MENU}</ul></nav>{notice}"
+    assert text_by(html, [0, 0, 0, 0, 0, 0.1, 0.1, 1]) == f"# 공지사항\n{subject}\n{KOREAN[0]}"
