@@ -128,8 +128,9 @@ def _is_stitched(texts: pa.Array) -> Mask:
 
 def mass_production(texts: pa.Array) -> float:
     """Only the stronger evidence counts, since one honest template can give a site both."""
-    formula = np.interp(parts_per_page(_sample(texts)), [0, FULL_FORMULA], [0, FORMULA_EVIDENCE])
-    return max(float(formula), sameness(texts))
+    sample = _sample(texts)
+    formula = np.interp(parts_per_page(sample), [0, FULL_FORMULA], [0, FORMULA_EVIDENCE])
+    return max(float(formula), sameness(sample))
 
 
 def sameness(texts: pa.Array) -> float:
@@ -137,7 +138,7 @@ def sameness(texts: pa.Array) -> float:
     lengths = np.maximum(pc.binary_length(texts).to_numpy(), 1)
     lower, upper = np.quantile(lengths, [0.25, 0.75])
     same_length = np.interp(upper / lower, [SAME_LENGTHS, VARIED_LENGTHS], [SAME_LENGTH_EVIDENCE, 0])
-    openings = pc.utf8_slice_codeunits(_sample(texts), 0, CHARACTERS_COMPARED)
+    openings = pc.utf8_slice_codeunits(texts, 0, CHARACTERS_COMPARED)
     template = np.interp(_template_share(openings), [0, FULLY_TEMPLATED], [0, TEMPLATE_EVIDENCE])
     return float(same_length + template)
 

@@ -93,7 +93,9 @@ def test_the_parts_of_the_formula(text, parts):
 
 def test_sameness_does_not_depend_on_the_order_of_the_pages():
     texts = [prose(100, page) + FOOTER * (page % 3 == 0) for page in range(100)]
-    assert sameness(pa.array(texts)) == sameness(pa.array(random.Random(0).sample(texts, len(texts))))
+    shuffled = random.Random(0).sample(texts, len(texts))
+    assert sameness(pa.array(texts)) == sameness(pa.array(shuffled))
+    assert mass_production(pa.array(texts)) == mass_production(pa.array(shuffled))
 
 
 @pytest.mark.parametrize(
