@@ -122,6 +122,9 @@ heuristics:
   # With this many characters in paragraphs of prose, a page is spared the rules on layout, which would drop an
   # analysis for the long table or list beside it. null spares none.
   enough_prose: 1000
+  # A document that is mostly a table of figures, such as a fund's holdings or a list of fees, is spared the rules on
+  # layout, sentences and repetition. Its rows must have names, and it must have running text or a telling title.
+  spare_schedules: true
   # For a page with `enough_prose`, the thresholds on duplicates are multiplied by this. A headnote repeats its
   # judgment, and a statute its formulas. With 20,000 characters of prose they are multiplied twice, up to 0.8.
   repetition_leeway: 2.0
@@ -179,7 +182,7 @@ uniblock:
 
 unwanted:
   # Leave a rule out to turn it off. The rules know English and Korean.
-  rules: [error_page, paywall, adult, gambling]
+  rules: [error_page, paywall, listing, adult, gambling]
   # In bytes. A longer text is never an error page or a paywall's stub, though it may quote one or end in a pitch.
   longest_stub: 1200
   # An adult or gambling page has a larger share of its trade's words. Those of law, medicine and finance count

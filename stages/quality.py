@@ -24,13 +24,12 @@ from lpdata.stages.base import (
 )
 from lpdata.stages.support.body import split_body
 from lpdata.stages.support.farms import FarmSettings, Margins, check_farms
+from lpdata.stages.support.schedules import LEAST_SHARE_OF_FIGURES
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 # Models from lpdata 0.1 carry no threshold, and were used with these.
 MAX_JUNK_OF_OLD_MODELS = {"default": 0.5, "en": 0.1, "ko": 0.2}
-
-LEAST_SHARE_OF_FIGURES = 0.15  # A table or list is one of figures if this share of its words are numbers.
 
 
 class QualitySettings(Settings):

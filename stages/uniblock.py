@@ -11,6 +11,7 @@ from lpdata.models.uniblock import UniblockModel
 from lpdata.models.uniblock.blocks import Floats
 from lpdata.stages.base import Asset, Outcome, Settings, Stage, at_least, by_language, for_language, load_models
 from lpdata.stages.support.body import split_body
+from lpdata.stages.support.schedules import are_schedules, without_figures
 
 
 class UniblockSettings(Settings):
@@ -53,4 +54,7 @@ def _scores(model: UniblockModel, texts: pa.Array, threshold: float) -> Floats:
     scores = model.predict(texts)
     low = np.flatnonzero(scores < threshold)
     scores[low] = np.maximum(scores[low], model.predict(split_body(texts.take(low)).body))
+    low = low[scores[low] < threshold]
+    schedules = low[are_schedules(texts.take(low))]
+    scores[schedules] = np.maximum(scores[schedules], model.predict(without_figures(texts.take(schedules))))
     return scores

@@ -93,6 +93,7 @@ _MEANINGS = {
     "unwanted": {
         "error_page": "It is an error page",
         "paywall": "It is the stub of an article behind a paywall",
+        "listing": "It only lists other pages",
         "adult": "Its text is that of an adult page",
         "gambling": "Its text promotes gambling",
     },

@@ -65,6 +65,10 @@ class HeuristicsSettings(NoticeSettings):
     """With this many characters in paragraphs of prose, a page is spared the rules on layout, which would drop an
     analysis for the long table or list beside it. null spares none."""
 
+    spare_schedules: bool = True
+    """A document that is mostly a table of figures, such as a fund's holdings or a list of fees, is spared the rules on
+    layout, sentences and repetition. Its rows must have names, and it must have running text or a telling title."""
+
     repetition_leeway: Annotated[float, Field(ge=1)] = 2.0
     """For a page with `enough_prose`, the thresholds on duplicates are multiplied by this. A headnote repeats its
     judgment, and a statute its formulas. With 20,000 characters of prose they are multiplied twice, up to 0.8."""

@@ -15,8 +15,9 @@ from lpdata.stages.heuristics.lines import line_measures
 from lpdata.stages.heuristics.repetition import ngram_measures
 from lpdata.stages.heuristics.settings import HeuristicsSettings, Rule
 from lpdata.stages.heuristics.sums import Measure, Measures
-from lpdata.stages.heuristics.words import count_stop_words, mark_measures, real_words, word_measures
+from lpdata.stages.heuristics.words import count_figures, count_stop_words, mark_measures, real_words, word_measures
 from lpdata.stages.support.body import split_body
+from lpdata.stages.support.schedules import LEAST_SHARE_OF_FIGURES, are_schedules
 
 LAYOUT = (
     "alphabetic_words",
@@ -29,6 +30,8 @@ LAYOUT = (
 )
 # A sentence or two beside a table are too few words for these measures.
 NEED_LENGTH = ("stop_words", "sentences", "top_2gram", "top_3gram", "top_4gram")
+# A table's units, ratings and empty cells repeat, and its tickers are short, so only these measures suit a schedule.
+SUIT_SCHEDULES = ("words", "lorem_ipsum", "curly_braces", "broken_characters", "hash_signs", "prose")
 
 LONG_DOCUMENT = 20_000  # With this many characters of prose, the leeway applies twice: a bill may quote a whole act.
 FLUENT = 0.12  # With this share of stop words, a text has its figures in sentences, and is no listing.
@@ -49,7 +52,8 @@ def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Mea
         "stop_words": count_stop_words(body, words, stop_words) if stop_words else np.full(len(texts), np.nan),
     }
     measures["alphabetic_words"][measures["stop_words"] > FLUENT * measures["words"]] = np.nan
-    measures["words"] += np.diff(real_words(split_words(aside)).offsets)
+    words_aside = real_words(split_words(aside))
+    measures["words"] += np.diff(words_aside.offsets)
     enough = np.inf if settings.enough_prose is None else settings.enough_prose
     is_prose = measures["prose"] >= enough
     is_long = is_prose & (measures["prose"] >= LONG_DOCUMENT)
@@ -57,6 +61,12 @@ def measure(texts: pa.Array, settings: HeuristicsSettings, language: str) -> Mea
         measures[name][is_prose] = np.nan
     for name in NEED_LENGTH:
         measures[name] = np.where(is_caption, np.nan, measures[name])
+    if settings.spare_schedules:
+        figures = count_figures(words) + count_figures(words_aside)
+        is_schedule = figures > LEAST_SHARE_OF_FIGURES * measures["words"]
+        is_schedule[is_schedule] = are_schedules(texts.filter(is_schedule))
+        for name in measures.keys() - SUIT_SCHEDULES:
+            measures[name] = np.where(is_schedule, np.nan, measures[name])
     measures["leeway"] = np.select(
         [is_long, is_prose], [settings.repetition_leeway**2, settings.repetition_leeway], 1.0
     )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lpdata.models.support.text import (
     ALPHANUMERIC,
     CODE_POINTS,
+    DIGIT,
     LETTER,
     UNSPACED,
     Bytes,
@@ -69,6 +70,11 @@ def mark_measures(texts: pa.Array, words: Measure) -> Measures:
         "broken_characters": ratio(counts[:, _BROKEN], words),
         "sentences": counts[:, _SENTENCE],
     }
+
+
+def count_figures(words: Words) -> Measure:
+    """A figure may carry its unit, as in 5mg or 1,200원."""
+    return totals(words.classes & DIGIT != 0, words.offsets)
 
 
 def count_stop_words(texts: pa.Array, words: Words, stop_words: Sequence[str]) -> Measure:

@@ -12,6 +12,7 @@ from pydantic import NonNegativeInt
 
 from lpdata.models.quality.excerpt import excerpts
 from lpdata.stages.base import Check, Outcome, Settings, Stage, at_most
+from lpdata.stages.unwanted.listings import are_listings
 from lpdata.stages.unwanted.phrases import (
     ADULT,
     COMMENTARY,
@@ -24,7 +25,7 @@ from lpdata.stages.unwanted.phrases import (
     Trade,
 )
 
-Rule = Literal["error_page", "paywall", "adult", "gambling"]
+Rule = Literal["error_page", "paywall", "listing", "adult", "gambling"]
 
 TRADES = {"adult": ADULT, "gambling": GAMBLING}
 EXCERPT = 2000  # The rules on trades read about this many bytes of a text.
@@ -42,7 +43,7 @@ _SENTENCE_BREAK = re.compile(r"\n|(?<=[.!…]) ")
 
 
 class UnwantedSettings(Settings):
-    rules: list[Rule] = ["error_page", "paywall", "adult", "gambling"]
+    rules: list[Rule] = ["error_page", "paywall", "listing", "adult", "gambling"]
     """Leave a rule out to turn it off. The rules know English and Korean."""
 
     longest_stub: NonNegativeInt = 1200
@@ -58,7 +59,7 @@ class Unwanted(Stage[UnwantedSettings]):
 
     def apply(self, documents: pa.RecordBatch) -> Outcome:
         texts = documents["text"].fill_null("")
-        checks = [*self._stub_checks(texts), *self._trade_checks(texts)]
+        checks = [*self._stub_checks(texts), Check("listing", are_listings(texts)), *self._trade_checks(texts)]
         return Outcome([check for check in checks if check.rule in self.settings.rules])
 
     def _stub_checks(self, texts: pa.Array) -> list[Check]:

@@ -42,7 +42,18 @@ PITCHES = [
     "이번 달 무료 기사를 모두 읽으셨습니다.",
     "멤버십 전용 콘텐츠입니다.",
 ]
+TEASER = "Why bond prices fell\nYields rose again last week, and savers who had bought long… Read More »\n"
+CASES = "| Case name | Filed |\n| --- | --- |\n" + "| State v. Marsh, No. 24-118 | 03/04/2025 |\n" * 6
+LISTINGS = [
+    "# Category: Bonds\nWhy bond prices fell\nWhat a coupon is",
+    "Search results for “annuity”\nWhat an annuity costs",
+    "# 태그: 개인파산\n개인파산 신청 자격",
+    TEASER * 3,
+    f"# Opinions\n{CASES}",
+    "| 번호 | 제목 | 작성일 |\n" + "| 12 | 하반기 보험료 조정 안내 | 2025.06.13 |\n" * 6,
+]
 DROPPED = [
+    *(("listing", page) for page in LISTINGS),
     *(("error_page", f"# Autumn update\n{page}") for page in ERROR_PAGES),
     *(("paywall", f"Shares fell on Monday, analysts said, after the insurer…\n{pitch}") for pitch in PITCHES),
     ("error_page", ERROR),
@@ -61,6 +72,12 @@ DROPPED = [
     ("adult", "전 지역 출장안마 출장샵 콜걸 24시간 예약. 섹시한 아가씨와 애인대행, 무료 야동 사이트."),
 ]
 KEPT = [
+    ARTICLE + TEASER * 3,
+    ARTICLE + CASES,
+    f"# Category: Banks\n{ARTICLE * 3}",
+    "Category: Banks\nThe largest lenders will have to hold more capital.",
+    "| Signature | Title | Date |\n" + "| /s/ Ann Marsh | Director | March 4, 2025 |\n" * 6,
+    "| Issuer | Maturity |\n" + "| Marsh County 4.25% | 03/04/2035 |\n" * 6,
     ARTICLE + PITCH,
     "A 404 error means that a page has moved. Say sorry to visitors, and link to the home page and a search box.",
     "The regulator said that telling readers to subscribe to continue reading must not hide the price.",
