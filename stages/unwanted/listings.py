@@ -23,7 +23,7 @@ ARCHIVE_HEADING = (
 TEASER_MARK = r"(?:read more|continue reading|더 ?보기|더 ?읽기)[ »›→>.…\]]*\n|\d min read"
 TITLE_COLUMN = r"\| (?:title|subject|topic|thread|[a-z/ ]*caption|case (?:name|title)|parties|제 ?목|사건명) \|"
 
-_DATE = re.compile(r"\b\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\b|\b[a-z]{3,9}\.? \d\d?, \d{4}\b")
+_DATE = re.compile(r"\b\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\b|\b[a-z]{3,9}\.? \d\d?, \d{4}\b|\| \d\d-\d\d \|")
 _SIGNATURE = "/s/"  # A filing's signatories stand in a table with their titles and dates.
 
 

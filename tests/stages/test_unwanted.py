@@ -51,6 +51,7 @@ LISTINGS = [
     TEASER * 3,
     f"# Opinions\n{CASES}",
     "| 번호 | 제목 | 작성일 |\n" + "| 12 | 하반기 보험료 조정 안내 | 2025.06.13 |\n" * 6,
+    "| 번호 | 제목 | 날짜 |\n" + "| 12 | 하반기 보험료 조정 안내 | 06-13 |\n" * 6,
 ]
 DROPPED = [
     *(("listing", page) for page in LISTINGS),
