@@ -19,7 +19,7 @@ from lpdata.models.extractor.traits import DECIMAL, MARKERS
 COUNTING_SHEET = "counting sheet"
 
 _COMMENT_OR_AT_RULE = re.compile(r"/\*.*?(?:\*/|\Z)|@[^{;@]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})", re.DOTALL)
-_DECLARATION = re.compile(r"(?<![\w-])(counter-reset|counter-increment|content)\s*:([^;]*)")
+_DECLARATION = re.compile(r"(?<![\w-])(counter-reset|counter-increment|content|display)\s*:([^;]*)")
 _BEFORE = re.compile(r"::?(?:before|marker)\Z")
 _NO_CLAUSES = re.compile(r"\b(?:pre|code|nav|toc|hlist|comments?)\b|::?after")
 _NAME_AND_NUMBER = re.compile(r"([a-zA-Z_][\w-]*)\s*(-?\d{1,9})?")
@@ -72,7 +72,7 @@ def _cascade(tree: LexborHTMLParser, rules: list[tuple[str, _Declarations]]) -> 
         with suppress(SelectolaxError):
             for element in tree.css(_BEFORE.sub("", selector)):
                 declared[element.mem_id] |= declarations
-    for element in tree.css("[style*=counter-]"):
+    for element in tree.css("[style*=counter-], [style*=display]"):
         declared[element.mem_id] |= dict(_DECLARATION.findall(element.attrs.get("style") or ""))
     return declared
 
@@ -83,10 +83,10 @@ def _specificity(selector: str) -> tuple[int, int, int]:
 
 
 def _find_labels(tree: LexborHTMLParser, declared: dict[int, _Declarations]) -> Iterator[tuple[LexborNode, str]]:
-    """A counter holds from the element that resets it to the end of that element's parent."""
+    """A counter holds from the element that resets it to the end of that element's parent. Nothing hidden counts."""
     counters: dict[str, list[_Counter]] = defaultdict(list)
     path = [0]
-    hidden = {element.mem_id for element in tree.css("[hidden], [hidden] *")}
+    hidden = {element.mem_id for element in tree.css("[hidden], .hidden, .d-none")}
     for element in tree.css("*"):
         parent = element.parent.mem_id if element.parent else 0
         while len(path) > 1 and path[-1] != parent:
@@ -95,9 +95,12 @@ def _find_labels(tree: LexborHTMLParser, declared: dict[int, _Declarations]) -> 
                 if nested and nested[-1].scope == ended:
                     nested.pop()
         path.append(element.mem_id)
-        if element.mem_id in declared and element.mem_id not in hidden:
-            _count(counters, declared[element.mem_id], parent)
-            if label := _write_label(counters, declared[element.mem_id].get("content", "")):
+        declarations = declared.get(element.mem_id, {})
+        if parent in hidden or "none" in declarations.get("display", ""):
+            hidden.add(element.mem_id)
+        if declarations and element.mem_id not in hidden:
+            _count(counters, declarations, parent)
+            if label := _write_label(counters, declarations.get("content", "")):
                 yield element, label
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from lpdata.models.extractor.markup import BLANK, NEWLINE, OPEN, find, is_digit, peek, skip_blanks, step
+from lpdata.models.extractor.markup import BLANK, NEWLINE, OPEN, find, is_digit, peek, read_integer, skip_blanks, step
 from lpdata.models.extractor.serialised import next_tag
 from lpdata.models.extractor.tags import KINDS, VOID, tag_ids
 from lpdata.models.support.text import Bytes
@@ -14,29 +14,37 @@ _MOST_TAGS_BEFORE_LISTING = 4
 _NUMBERED_LINE = re.compile(r"^[ \t]*(\d{1,3})(?:[ \t]+(.*)|$)", re.MULTILINE)
 _FEWEST_LINES = 5
 _FEWEST_WORDS = 5  # in an average line
+_FEWEST_OPENINGS = 3  # with fewer, the numbers count a unit, as in "1 tablet" and "2 tablets"
+_OPENING = 3  # characters
 _LEAST_RUNNING_ON = 0.3  # the share of lines that start in the middle of a sentence
 
 
 @step
 def is_gutter(html: Bytes, at: int, is_named: bool, is_data_cell: bool) -> bool:
-    """After a start tag: whether the element holds only numbers, and is named as a gutter or precedes a listing.
+    """After a start tag: whether the element holds only numbers, and is named as a gutter or counts a listing.
 
     One number in a cell of data is not fused with anything, and may be the line of a tax form.
     """
     depth = 0
     numbers = 0
+    last = 0
+    is_counting = True
     while depth >= 0 and at < len(html):
         start = find(html, OPEN, at)
         for place in range(at, start):
             if peek(html, place) > BLANK and not is_digit(peek(html, place)):
                 return False
-            numbers += is_digit(peek(html, place)) and not is_digit(peek(html, place + 1))
+            if is_digit(peek(html, place)) and not is_digit(peek(html, place - 1)):
+                number = read_integer(html, place)
+                is_counting &= not numbers or number == last + 1
+                last = number
+                numbers += 1
         tag, is_closing, _, at = next_tag(html, start)
         if not KINDS[tag] & VOID:
             depth += -1 if is_closing else 1
         if depth > _DEEPEST_GUTTER:
             return False
-    return numbers > is_data_cell and (is_named or _starts_listing(html, at))
+    return numbers > is_data_cell and (is_named or (is_counting and _starts_listing(html, at)))
 
 
 @step
@@ -71,6 +79,8 @@ def without_line_numbers(listing: str) -> str:
     words = sum(word.isalpha() for text in texts for word in text.split())
     running_on = sum(text[0].islower() for text in texts)
     if len(texts) < _FEWEST_LINES or words < _FEWEST_WORDS * len(texts) or running_on < _LEAST_RUNNING_ON * len(texts):
+        return listing
+    if len({text[:_OPENING] for text in texts}) < _FEWEST_OPENINGS:
         return listing
     starts = {line.start() for line in counting}
     return _NUMBERED_LINE.sub(lambda line: (line[2] or "") if line.start() in starts else line[0], listing)

@@ -96,7 +96,7 @@ def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:
         yield value.dtype, value.shape, xxhash.xxh3_128_digest(value.tobytes())
     elif isinstance(value, tuple):
         yield type(value), [list(_ingredients(item, seen)) for item in value]
-    elif isinstance(value, np.generic | int | float | str | bytes):
+    elif isinstance(value, np.dtype | np.generic | int | float | str | bytes):
         yield value
 
 

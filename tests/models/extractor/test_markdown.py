@@ -135,6 +135,10 @@ COUNTERS = {
     ),
     "<style>p{counter-increment:n} @media print{p:before{content:counter(n)}} p!:before{content:counter(n)}"
     "p:before{content:counter(unknown)}</style><p>Fees": "Fees",
+    "<style>body{counter-reset:n} p:before{counter-increment:n;content:counter(n) '.'} .old{display:none}</style>"
+    "<p>Rent<p style='display: none'>Gone</p><div hidden><p>Gone</div><div class=old><p></div><p>Term": (
+        "1. Rent\n2. Term"
+    ),
 }
 BILL = [
     "The tenant shall pay the rent within",
@@ -142,6 +146,7 @@ BILL = [
     *["notice is served on him or her"] * 3,
 ]
 SCHEDULE = "\n".join(f"{month} payment 100.00" for month in range(1, 7))
+DOSES = "\n".join(f"{count} tablets are given each day to such a patient" for count in range(2, 8))
 GUTTERS = {
     "<table><tr><td><pre>1\n2</pre><td><div><pre>a = 5\nb = 6</pre></div></table>": "a = 5\nb = 6",
     "<table><tr><td class=gutter><div>1</div><div>2</div><td>rate = 5</table>": "rate = 5",
@@ -151,6 +156,8 @@ GUTTERS = {
     "<table><tr><td class=line-number>12<td>Deduction</table>": "| 12 | Deduction |",
     "<pre>" + "\n".join(f"{number:4}  {line}" for number, line in enumerate(BILL, 8)): "\n".join(BILL),
     f"<pre>{SCHEDULE}": SCHEDULE,
+    f"<pre>{DOSES}": DOSES,
+    "<table><tr><td>10<br>20</td><td><pre>low\nhigh</pre></table>": "10\n20\nlow\nhigh",
 }
 FORMULAE = {
     "<math><mn>3</mn><mo>&InvisibleTimes;</mo><mn>4</mn></math>": r"$3\ 4$",
