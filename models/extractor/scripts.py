@@ -41,6 +41,7 @@ _PRICE = re.compile(
     f"([$€£]{_END}? ?\\d[\\d,]*+)(?:{_UP}\\.?|\\.{_UP}(?=00|9[59]))(\\d\\d){_END}"
     f"(?! ?[/⁄∕] ?[\\d{_DOWN}]|[\\d{_UP}{_DOWN}])"
 )
+_RAISED_CENTS = re.compile(f"{_UP}\\.?\\d\\d{_END}")  # it is found sooner than a whole price
 _RAISED_NUMBER = re.compile(f"{_UP}{_LINK}?(\\d\\d?){_END}")
 _PLAIN = re.compile(r"[^\w+−–-]+|\[.*\]|TM|SM")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|ème", re.IGNORECASE)
@@ -68,15 +69,20 @@ _SYMBOLS_IN_PRIVATE_USE = {0xF000 + code: code for code in range(0x20, 0x100)}
 def write_scripts(text: str) -> str:
     if _EDGE in text:
         text = _STACKED.sub(_write_stacked, text).replace(_EDGE, " ")
-    if not (_UP in text or _DOWN in text or _GREEK in text or _END in text or _LINK in text):
+    if not _has_mark(text):
         return text
     lines = _write_prices(text).split("\n")
-    return "\n".join(_write_line(line) if _ANY_MARK.search(line) else line for line in lines)
+    return "\n".join(_write_line(line) if _has_mark(line) else line for line in lines)
+
+
+def _has_mark(text: str) -> bool:
+    """This is many times faster than a search for `_ANY_MARK`."""
+    return _END in text or _UP in text or _DOWN in text or _GREEK in text or _LINK in text or _DINGBATS in text
 
 
 def _write_prices(text: str) -> str:
     """Two raised digits after a sum of money are its cents, unless they continue the numbers of the footnotes."""
-    if not (any(sign in text for sign in "$€£") and _PRICE.search(text)):
+    if not (_RAISED_CENTS.search(text) and _PRICE.search(text)):
         return text
     notes = {int(number) for number in _RAISED_NUMBER.findall(_PRICE.sub("", text))}
 
@@ -91,14 +97,16 @@ def _write_prices(text: str) -> str:
 
 
 def _write_line(line: str) -> str:
-    line = _DOUBLED_RUN.sub(rf"\1\2{_END}", line)
-    line = _SPLIT_RUN.sub(_join_run, line)
+    if _END + _END in line:
+        line = _DOUBLED_RUN.sub(rf"\1\2{_END}", line)
+    if _END + _UP in line or _END + _DOWN in line:
+        line = _SPLIT_RUN.sub(_join_run, line)
     line = _FRACTION.sub(_write_fraction, line)
     for _ in range(_DEEPEST_NESTING):
         line, count = _INNERMOST_RUN.subn(_write_run, line)
-        if not count or not _ANY_MARK.search(line):
+        if not count or not _has_mark(line):
             break
-    if not _ANY_MARK.search(line):
+    if not _has_mark(line):
         return line
     return _STRAY_END.sub(" ", line.replace(_LINK, "")).translate(_STRAY_MARKS).strip()
 
