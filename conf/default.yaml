@@ -39,7 +39,8 @@ domain:
   min_score: {}
   # A site's other pages have at most this share in a page's verdict, so they settle only doubtful cases.
   site_weight: 0.3
-  # Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed.
+  # Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed, or
+  # just after.
   early_look: true
 
 pdf:

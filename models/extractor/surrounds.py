@@ -7,7 +7,7 @@ import numpy as np
 
 from lpdata.models.extractor.blocks import LINKED, ROW, TAG
 from lpdata.models.extractor.growth import View, introduces_list, text_of
-from lpdata.models.extractor.markup import extend_name, find, is_digit, is_letter, peek, step
+from lpdata.models.extractor.markup import QUOTE, extend_name, find, is_digit, is_letter, peek, step
 from lpdata.models.extractor.seeds import Mask
 from lpdata.models.extractor.tags import name_hashes, tag_ids
 from lpdata.models.support.text import Bytes, kernel
@@ -15,6 +15,7 @@ from lpdata.models.support.text import Bytes, kernel
 (_TH,) = tag_ids("th")
 _COPYRIGHT, _RIGHTS, _RESERVED = name_hashes("copyright rights reserved")
 _COPYRIGHT_SIGN = int.from_bytes("©".encode())
+_OPENING_QUOTES = tuple(int.from_bytes(mark.encode()[1:]) for mark in "“‘")
 _BAR = ord("|")
 
 _CERTAIN = 0.8
@@ -43,12 +44,15 @@ def drop_footer(view: View, chosen: Mask) -> None:
 
 @step
 def _claims_copyright(text: Bytes) -> bool:
-    """The word alone is not enough, since a judgment may be about copyright."""
+    """The word alone is not enough, since a judgment may be about copyright. It may quote a notice too."""
     last_word = 0
     word = 0
     for at in range(len(text)):
         byte = peek(text, at)
-        if byte << 8 | peek(text, at + 1) == _COPYRIGHT_SIGN:
+        pair = byte << 8 | peek(text, at + 1)
+        if byte == QUOTE or pair in _OPENING_QUOTES:
+            return False
+        if pair == _COPYRIGHT_SIGN:
             return True
         if is_letter(byte):
             word = extend_name(word, byte)

@@ -30,7 +30,8 @@ class DomainSettings(Settings):
     """A site's other pages have at most this share in a page's verdict, so they settle only doubtful cases."""
 
     early_look: bool = True
-    """Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed."""
+    """Where `keep` leaves `other` out, pages that are plainly in no kept domain are dropped before they are parsed,
+    or just after."""
 
     @field_validator("min_score", mode="before")
     @classmethod

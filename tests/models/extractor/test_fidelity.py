@@ -214,6 +214,8 @@ SURROUNDS = {
     "<p>© 2006 Harbour<p>Call us today": [],
     "<p>Copyright 2006 Harbour": [],
     "<p>Harbour. All rights reserved.": [],
+    "<p>It bore the words “© 2010 Smith”.<p>Dismissed.": ["It bore the words “© 2010 Smith”.", "Dismissed."],
+    '<p>It said "all rights reserved".': ['It said "all rights reserved".'],
     "<p>Copyright subsists in the work.": ["Copyright subsists in the work."],
     "<p><a href=#a>Home</a> | <a href=#b>Funds</a> | <a href=#c>Help</a>": [],
     "<p><a href=#top>Back to top</a>": [],
