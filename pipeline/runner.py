@@ -45,9 +45,9 @@ def with_stored_lists(request: Request, corpus: Corpus, overrides: Sequence[str]
     """
     dumps = corpus.dumps()
     source = dumps.get(request.dump) or max(dumps.values(), key=lambda dump: dump.finished_at, default=None)
-    if source is None:
+    if source is None or not (lists := lists_in(source)):
         return request
-    config = load_config(None, overrides, lists_in(source))
+    config = load_config(None, overrides, lists)
     if config == request.config:
         return request
     logging.getLogger(__name__).warning(

@@ -60,6 +60,7 @@ from lpdata.models.extractor.serialised import (
     is_short_number,
     next_tag,
     skip_content,
+    skip_element,
 )
 from lpdata.models.extractor.tags import BLOCK, INLINE, KINDS, VOID, by_tag, tag_ids
 from lpdata.models.extractor.traits import (
@@ -221,7 +222,7 @@ def _read_page(scan: _Scan, state: Any) -> None:
         if bits & KEEPS_PLACE and tag in (_TD, _TH, _LI):
             bits = bits & ~HIDDEN | STRUCK
         if _is_left_out(scan, state, at, tag, bits):
-            at = next_tag(scan.html, skip_content(scan.html, at)[0])[3]
+            at = skip_element(scan.html, at)
             continue
         end = _skip_hidden(scan, state, at, tag, number, bits)
         if end > at:
@@ -324,7 +325,7 @@ def _skip_hidden(scan: _Scan, state: Any, at: int, tag: int, number: int, bits: 
     """Returns the end of the element that starts here if it is hidden, and otherwise `at`."""
     is_inline = KINDS[tag] & INLINE != 0
     if bits & DRAWN and is_inline:
-        end = next_tag(scan.html, skip_content(scan.html, at)[0])[3]
+        end = skip_element(scan.html, at)
         if is_before_formula(scan.html, end):
             return end
     if bits & SHOWN or not (bits & (HIDDEN | HIDDEN_BY_CLASS) or (bits & UNSIZED and is_inline)):

@@ -9,8 +9,8 @@ from lpdata.models.extractor.markup import (
     SLASH,
     constant,
     copy,
+    count_digits,
     find,
-    is_digit,
     look_up,
     peek,
     put,
@@ -72,17 +72,9 @@ def _read_input(html: Bytes, at: int) -> tuple[int, int, int]:
             value_end = end
         is_checked |= name == _CHECKED
         is_fixed |= name in _FIXING
-    if kind == _TYPED and not (is_fixed or _has_digit(html[value_start:value_end])):
+    if kind == _TYPED and not (is_fixed or count_digits(html[value_start:value_end]) > 0):
         kind = 0
     return _CHECKED_BOX if kind == _BOX and is_checked else kind, value_start, value_end
-
-
-@step
-def _has_digit(text: Bytes) -> bool:
-    at = 0
-    while at < len(text) and not is_digit(text[at]):
-        at += 1
-    return at < len(text)
 
 
 @step

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from lpdata.models.extractor.markup import BLANK, OPEN, find, is_digit, peek, skip_blanks, step
-from lpdata.models.extractor.serialised import next_tag, skip_content
+from lpdata.models.extractor.serialised import next_tag, skip_element
 from lpdata.models.extractor.tags import BLOCK, KINDS, VOID, tag_ids
 from lpdata.models.extractor.traits import FLEXIBLE, FRACTION, HIDDEN, RULED_ABOVE, RULED_BELOW, SPACED
 from lpdata.models.support.text import Bytes
@@ -60,7 +60,7 @@ def find_denominator(html: Bytes, at: int, outer_tag: int, outer_bits: int, trai
         elif is_closing:
             depth -= 1
         elif bits & HIDDEN:
-            at = next_tag(html, skip_content(html, at)[0])[3]
+            at = skip_element(html, at)
         elif tag == _TD and has_cell:
             return 0
         else:

@@ -56,6 +56,14 @@ def is_digit(byte: int) -> bool:
 
 
 @step
+def count_digits(text: Bytes) -> int:
+    digits = 0
+    for byte in text:
+        digits += is_digit(byte)
+    return digits
+
+
+@step
 def skip_blanks(data: Bytes, at: int) -> int:
     while 0 <= peek(data, at) <= BLANK:
         at += 1

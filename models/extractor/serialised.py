@@ -65,6 +65,12 @@ def skip_content(html: Bytes, at: int) -> tuple[int, int]:
 
 
 @step
+def skip_element(html: Bytes, at: int) -> int:
+    """After a start tag: where its end tag ends."""
+    return next_tag(html, skip_content(html, at)[0])[3]
+
+
+@step
 def is_before_formula(html: Bytes, at: int) -> bool:
     """Whether TeX starts here, or after the end of the element that centres a formula's drawing."""
     at = skip_blanks(html, at)
@@ -93,7 +99,7 @@ def is_row_of_cells(html: Bytes, at: int, traits: NDArray[Any]) -> bool:
         if is_closing or not traits[number].bits & AS_CELL:
             return is_closing and cells > 1
         cells += 1
-        at = skip_blanks(row, next_tag(row, skip_content(row, at)[0])[3])
+        at = skip_blanks(row, skip_element(row, at))
     return False
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lpdata.models.extractor.blocks import LINKED, ROW, TAG
 from lpdata.models.extractor.growth import View, introduces_list, text_of
-from lpdata.models.extractor.markup import QUOTE, extend_name, find, is_digit, is_letter, peek, step
+from lpdata.models.extractor.markup import QUOTE, count_digits, extend_name, find, is_digit, is_letter, peek, step
 from lpdata.models.extractor.seeds import Mask
 from lpdata.models.extractor.tags import name_hashes, tag_ids
 from lpdata.models.support.text import Bytes, kernel
@@ -95,18 +95,10 @@ def drop_teaser_tables(view: View, chosen: Mask) -> None:
         if not is_data[table]:
             sums[table, 0] += view.sizes[row]
             sums[table, 1] += view.links[row]
-            sums[table, 2] += _count_digits(text_of(view, int(row)))
+            sums[table, 2] += count_digits(text_of(view, int(row)))
             sums[table, 3] += view.sizes[row] * view.probabilities[row]
     for row in rows:
         table = parents[parents[view.facts[row, ROW]]]
         size, links, digits, likely = sums[table]
         has_teasers = links > _LEAST_LINKS_IN_TEASERS * size and digits < _MOST_DIGITS_IN_TEASERS * size
         chosen[row] = is_data[table] or not has_teasers or likely >= _MOST_PROBABILITY_OF_TEASERS * size
-
-
-@step
-def _count_digits(text: Bytes) -> int:
-    digits = 0
-    for byte in text:
-        digits += is_digit(byte)
-    return digits

@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lpdata.models.extractor.markup import COLON, SLASH, copy, is_letter, peek
 from lpdata.models.support.text import Bytes, Offsets, Utf8, inlined, kernel
 
 ByteSet = NDArray[np.bool_]
 
-_SLASH, _COLON, _AT, _OPEN_BRACKET, _CLOSE_BRACKET = b"/:@[]"
+_AT, _OPEN_BRACKET, _CLOSE_BRACKET = b"@[]"
 _BLANKS = " \t\n\f\r"
 
 
@@ -19,7 +20,6 @@ def _any_of(characters: str) -> ByteSet:
 
 
 _PADDING = _any_of(f"{_BLANKS}<")
-_LETTERS = _any_of(string.ascii_letters)
 _SLASHES = _any_of("/")
 _IN_SCHEME = _any_of(f"{string.ascii_letters}{string.digits}+.-")
 _IN_AUTHORITY = ~_any_of("/?#")
@@ -43,8 +43,9 @@ def _split(data: Bytes, bounds: Offsets) -> tuple[Utf8, Utf8]:
         host_start = _after_user(url, _after_scheme(url, _skip(url, 0, _PADDING)))
         host_end = _host_end(url, host_start)
         path_start = _skip(url, _skip(url, host_end, _IN_AUTHORITY), _SLASHES)
-        _append(hosts, row, url[host_start:host_end])
-        _append(paths, row, url[path_start : _skip(url, path_start, _IN_PATH)])
+        path_end = _skip(url, path_start, _IN_PATH)
+        hosts.offsets[row + 1] = copy(hosts.data, hosts.offsets[row], url, host_start, host_end)
+        paths.offsets[row + 1] = copy(paths.data, paths.offsets[row], url, path_start, path_end)
     return hosts, paths
 
 
@@ -52,11 +53,11 @@ def _split(data: Bytes, bounds: Offsets) -> tuple[Utf8, Utf8]:
 def _after_scheme(url: Bytes, start: int) -> int:
     """The scheme counts only with its two slashes, which may also stand alone."""
     slashes = start
-    if start < len(url) and _LETTERS[url[start]]:
+    if is_letter(peek(url, start)):
         colon = _skip(url, start, _IN_SCHEME)
-        if _has(url, colon, _COLON):
+        if peek(url, colon) == COLON:
             slashes = colon + 1
-    return slashes + 2 if _has(url, slashes, _SLASH) and _has(url, slashes + 1, _SLASH) else start
+    return slashes + 2 if peek(url, slashes) == SLASH and peek(url, slashes + 1) == SLASH else start
 
 
 @inlined
@@ -71,9 +72,9 @@ def _after_user(url: Bytes, start: int) -> int:
 @inlined
 def _host_end(url: Bytes, start: int) -> int:
     """An IPv6 address stands in brackets."""
-    if _has(url, start, _OPEN_BRACKET):
+    if peek(url, start) == _OPEN_BRACKET:
         bracket = _skip(url, start, _IN_BRACKETS)
-        if _has(url, bracket, _CLOSE_BRACKET):
+        if peek(url, bracket) == _CLOSE_BRACKET:
             return bracket + 1
     return _skip(url, start, _IN_HOST)
 
@@ -83,16 +84,3 @@ def _skip(url: Bytes, at: int, skipped: ByteSet) -> int:
     while at < len(url) and skipped[url[at]]:
         at += 1
     return at
-
-
-@inlined
-def _has(url: Bytes, at: int, byte: int) -> bool:
-    return at < len(url) and url[at] == byte
-
-
-@inlined
-def _append(texts: Utf8, row: int, text: Bytes) -> None:
-    start = texts.offsets[row]
-    for at in range(len(text)):
-        texts.data[start + at] = text[at]
-    texts.offsets[row + 1] = start + len(text)
